@@ -1,0 +1,1 @@
+"""What the robot remembers: instances fused over views, rooms, relations and blocked directions."""

@@ -1,0 +1,107 @@
+"""Decides which sightings are of the same object, and counts the frames that missed one."""
+
+import math
+from collections import defaultdict
+from itertools import count
+
+import numpy as np
+
+from graph_memory.settings import MemorySettings
+from graph_memory.track import Track
+from tandem.geometry import Extent
+from tandem.sensing import Observation, PixelBox, Sighting, detection_chance
+from tandem.vocabulary import category
+
+_MISS_RANGE_M = 5.0
+_RIVAL_OVERLAP = 0.35
+
+
+class Fusion:
+    """A track for each category that each object has been taken for."""
+
+    def __init__(self, settings: MemorySettings) -> None:
+        self._settings, self._ids = settings, count(1)
+        self._tracks: dict[str, list[Track]] = defaultdict(list)
+
+    def tracks(self, name: str | None = None) -> list[Track]:
+        """Those of one category, or all."""
+        return list(self._tracks[name]) if name else [t for ts in self._tracks.values() for t in ts]
+
+    def add(self, observation: Observation) -> None:
+        matched: dict[int, PixelBox] = {}
+        for sighting in sorted(observation.sightings, key=lambda s: -s.detection.score):
+            track = self._match(sighting, matched)
+            track.hit(sighting, observation)
+            matched.setdefault(track.id, sighting.detection.box)
+        for name in observation.queried:
+            for track in self._tracks[name]:
+                if track.id not in matched:
+                    _count_miss(track, observation)
+        for name in dict.fromkeys(s.detection.category for s in observation.sightings):
+            self._merge_twins(self._tracks[name])
+
+    def probabilities(self, tracks: list[Track]) -> list[float]:
+        """For each track, the chance that it is right, given other readings of the same object."""
+        everything = self.tracks()
+        if not tracks:
+            return []
+        own, all_boxes = (np.array([(t.extent.low, t.extent.high) for t in ts]) for ts in (tracks, everything))
+        low, high = own[:, None, 0] - 0.08, own[:, None, 1] + 0.08
+        other_low, other_high = all_boxes[:, 0] - 0.08, all_boxes[:, 1] + 0.08
+        shared = np.maximum(np.minimum(high, other_high) - np.maximum(low, other_low), 0).prod(axis=2)
+        union = (high - low).prod(axis=2) + (other_high - other_low).prod(axis=1) - shared
+        rivals = (shared / union > _RIVAL_OVERLAP) & np.not_equal.outer(
+            np.array([t.category for t in tracks]), np.array([t.category for t in everything])
+        )
+        odds = np.exp([t.log_odds for t in tracks])
+        return list((odds / (1 + odds + rivals @ np.exp([t.log_odds for t in everything]))).tolist())
+
+    def _match(self, sighting: Sighting, matched: dict[int, PixelBox]) -> Track:
+        """The sighting's track, new if need be. Two boxes apart in one frame are two objects."""
+        name, box, extent = sighting.detection.category, sighting.detection.box, sighting.extent
+        slack_m = 0.12 + 0.07 * sighting.range_m
+        options = [
+            track
+            for track in self._tracks[name]
+            if _could_be_one(track.extent, extent, name, slack_m) and _nested(matched.get(track.id, box), box)
+        ]
+        if options:
+            return min(options, key=lambda track: math.dist(track.extent.centre, extent.centre))
+        self._tracks[name].append(Track(next(self._ids), name, self._settings, extent))
+        return self._tracks[name][-1]
+
+    def _merge_twins(self, tracks: list[Track]) -> None:
+        """Join tracks that better views have brought onto the same spot."""
+        for later in tracks[::-1]:
+            for earlier in tracks[: tracks.index(later)]:
+                apart_m = math.dist(earlier.extent.centre, later.extent.centre)
+                if apart_m < max(0.3, 0.6 * category(later.category).width_m):
+                    earlier.absorb(later)
+                    tracks.remove(later)
+                    break
+
+
+def _could_be_one(one: Extent, other: Extent, name: str, slack_m: float) -> bool:
+    """Whether two boxes touch, or are sides of one object of the category's size."""
+    above_m = max(one.low[2] - other.high[2], other.low[2] - one.high[2])
+    span_m = max(max(one.high[i], other.high[i]) - min(one.low[i], other.low[i]) for i in (0, 1))
+    return above_m < 0.3 and (one.gap_to(other) < slack_m or span_m < 1.2 * category(name).width_m)
+
+
+def _nested(one: PixelBox, other: PixelBox) -> bool:
+    """Whether most of the smaller box lies in the larger."""
+    shared = math.prod(max(min(one[i + 2], other[i + 2]) - max(one[i], other[i]), 0) for i in (0, 1))
+    return shared >= 0.5 * min((box[2] - box[0]) * (box[3] - box[1]) for box in (one, other))
+
+
+def _count_miss(track: Track, observation: Observation) -> None:
+    pose, centre = observation.pose, track.extent.centre
+    range_m = pose.distance_to(centre)
+    if range_m > _MISS_RANGE_M or abs(pose.bearing_to(centre)) > 1.0:
+        return
+    visible = observation.view.share_visible(track.extent)
+    if visible > 0.4:
+        size_m = category(track.category).size_m * math.sqrt(visible)
+        chance = float(detection_chance(size_m, np.array(range_m))) * visible
+        if chance > 0.05:
+            track.miss(chance, observation)

@@ -1,0 +1,123 @@
+"""The evidence for one object of one category, gathered over views."""
+
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from graph_memory.settings import MemorySettings
+from tandem.arrays import Array
+from tandem.geometry import Extent, Point2
+from tandem.sensing import Observation, Sighting
+from tandem.vocabulary import COLOURS, as_vector, category
+
+_PRIOR_LOG_ODDS = -1.0
+_HIT_LOG_ODDS = 1.6
+"""For a detection of the right size whose score is 0.5."""
+_SCORE_WEIGHT = 1.2
+_STRAY_COLOUR = 0.01
+
+
+@dataclass(eq=False)
+class _Viewpoint:
+    """The most telling view from one spot: a sighting if there was any, else the clearest miss."""
+
+    position: Point2
+    log_odds: float
+    sighting: Sighting | None
+    stamp_s: float
+
+
+def effective_count(views: float, correlation: float) -> float:
+    """How many independent views are worth as much as this many correlated ones."""
+    return views / (1 + correlation * max(views - 1, 0))
+
+
+@dataclass(eq=False)
+class Track:
+    """Sightings and misses of one supposed object."""
+
+    id: int
+    category: str
+    settings: MemorySettings
+    extent: Extent
+    last_seen_s: float = 0.0
+    log_odds: float = _PRIOR_LOG_ODDS
+    """That it is an object of this category, against there being nothing of note."""
+    _views: list[_Viewpoint] = field(default_factory=list)
+
+    def hit(self, sighting: Sighting, observation: Observation) -> None:
+        score = min(max(sighting.detection.score, 0.02), 0.98)
+        log_odds = _HIT_LOG_ODDS + _SCORE_WEIGHT * math.log(score / (1 - score)) - misfit(sighting)
+        self.last_seen_s = observation.stamp_s
+        self._add(_Viewpoint(observation.pose.xy, log_odds, sighting, observation.stamp_s))
+
+    def miss(self, chance: float, observation: Observation) -> None:
+        """Count a frame that had this chance of detecting the object, and did not."""
+        self._add(_Viewpoint(observation.pose.xy, math.log1p(-chance), None, observation.stamp_s))
+
+    def absorb(self, other: "Track") -> None:
+        self.last_seen_s = max(self.last_seen_s, other.last_seen_s)
+        for view in other._views:
+            self._add(view)
+
+    @property
+    def seen_from(self) -> tuple[Point2, ...]:
+        return tuple(view.position for view in self._views if view.sighting)
+
+    @property
+    def best_view(self) -> tuple[float, Sighting]:
+        """The stamp and sighting that show it best."""
+        return max(((v.stamp_s, v.sighting) for v in self._views if v.sighting), key=lambda v: _clarity(v[1]))
+
+    @property
+    def colours(self) -> Array | None:
+        """The likelihood of the views under each of `COLOURS`, summing to 1."""
+        said = [s.detection.colours for s in self._sightings if s.detection.colours]
+        if not said:
+            return None
+        votes = np.log([as_vector(colours, COLOURS) + _STRAY_COLOUR for colours in said]).mean(axis=0)
+        odds = np.exp(votes * effective_count(len(said), 2 * self.settings.view_correlation))
+        return np.asarray(odds / odds.sum())
+
+    @property
+    def embedding(self) -> Array | None:
+        """The mean of the views' embeddings, as a unit vector."""
+        vectors = [s.detection.embedding for s in self._sightings if s.detection.embedding is not None]
+        return np.sum(vectors, axis=0) / np.linalg.norm(np.sum(vectors, axis=0)) if vectors else None
+
+    @property
+    def _sightings(self) -> list[Sighting]:
+        return [view.sighting for view in self._views if view.sighting]
+
+    def _add(self, new: _Viewpoint) -> None:
+        def rank(view: _Viewpoint) -> tuple[bool, float]:
+            return (True, view.log_odds) if view.sighting else (False, -view.log_odds)
+
+        same_spot = [v for v in self._views if math.dist(v.position, new.position) < self.settings.same_viewpoint_m]
+        if same_spot and rank(new) <= max(map(rank, same_spot)):
+            return
+        self._views = [v for v in self._views if v not in same_spot[:1]] + [new]
+        # A weak miss says little, and so counts for less than a whole view.
+        count = sum(1.0 if view.sighting else min(1.0, -view.log_odds) for view in self._views)
+        share = effective_count(count, self.settings.view_correlation) / count
+        self.log_odds = _PRIOR_LOG_ODDS + share * sum(view.log_odds for view in self._views)
+        if new.sighting:
+            weights = [_clarity(sighting) for sighting in self._sightings]
+            boxes = [(sighting.extent.low, sighting.extent.high) for sighting in self._sightings]
+            self.extent = Extent.between(*np.average(boxes, axis=0, weights=weights))
+
+
+def misfit(sighting: Sighting) -> float:
+    """How strongly its size speaks against its label, in log odds."""
+    kind = category(sighting.detection.category)
+    ratio = math.log(sighting.size_m / kind.size_m)
+    # Part of an object may be hidden, so too small is less telling than too large.
+    excess = max(ratio - 0.6, 0.0 if sighting.cut_off else -ratio - 0.65, 0.0)
+    return min(8 * excess**2, 3.0) if kind.listed else 0.0
+
+
+def _clarity(sighting: Sighting) -> float:
+    """Near, whole and sure views say most about where an object is."""
+    whole = 0.4 if sighting.cut_off else 1.0
+    return (0.05 + sighting.detection.score) * whole * math.exp(-misfit(sighting)) / (0.5 + sighting.range_m) ** 2

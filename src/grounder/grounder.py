@@ -1,0 +1,43 @@
+"""The grounder role."""
+
+from collections.abc import Sequence
+
+from grounder.key_frames import KeyFrames
+from grounder.lifting import lift
+from grounder.settings import GrounderSettings
+from tandem.geometry import Pose
+from tandem.roles import Detector
+from tandem.sensing import Frame, Observation, Watch
+from tandem.vocabulary import EVERYDAY
+
+_LIFTING_WIDTH_PX = 160
+_COARSE_WIDTH_PX = 80
+
+
+class FrameGrounder:
+    """Runs a detector on key frames, and lifts what it finds to 3D."""
+
+    def __init__(self, detector: Detector, settings: GrounderSettings) -> None:
+        self._detector, self._settings = detector, settings
+        self._watch = Watch(None, EVERYDAY)
+        self._key_frames = KeyFrames(settings)
+
+    def watch_for(self, wanted: str, landmarks: Sequence[str]) -> None:
+        """Look for these besides the everyday categories. A new goal makes every view new."""
+        if wanted != self._watch.wanted:
+            self._key_frames = KeyFrames(self._settings)
+        self._watch = Watch(wanted, tuple(dict.fromkeys((*EVERYDAY, wanted, *landmarks))))
+
+    def wants(self, stamp_s: float, pose: Pose) -> bool:
+        """Whether the frame with this stamp and pose should be observed."""
+        return self._key_frames.wants(stamp_s, pose)
+
+    def observe(self, frame: Frame) -> Observation:
+        watch = self._watch
+        self._key_frames.take(frame.pose)
+        percept = self._detector.detect(frame, watch)
+        view = frame.view.shrunk(_LIFTING_WIDTH_PX).smoothed()
+        scale = view.intrinsics.fx / frame.view.intrinsics.fx
+        sightings = tuple(filter(None, (lift(found, view, scale) for found in percept.detections)))
+        coarse = view.shrunk(_COARSE_WIDTH_PX)
+        return Observation(frame.stamp_s, frame.pose, coarse, watch.categories, sightings, percept.rooms)

@@ -1,0 +1,1 @@
+"""Metres: occupancy, coverage, rooms, ray casting, paths and following them."""

@@ -1,0 +1,97 @@
+"""What the detector has seen, and from how close. Only Observations count, never raw depth."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from metric_executor.terrain import COARSE, Terrain
+from tandem.arrays import Array
+from tandem.camera import depth_noise_m
+from tandem.geometry import Pose
+from tandem.grid import Grid, pooled
+from tandem.sensing import Observation, detection_chance
+
+_BAND_EDGES_M = np.array([1.6, 2.4, 3.2, 4.2, 5.5])
+_BAND_RANGES_M = _BAND_EDGES_M - 0.4
+_AWKWARD_SHARE, _AWKWARD_CHANCE = 0.2, 0.3
+"""Some objects are half hidden or look odd, and every view of them is this much less use."""
+_SIGHT_LINE_M = 1.0
+_WORTH = {"furniture": 3.0, "unseen": 1.6, "wall": 0.45}
+"""Things stand on or among furniture, so a square metre of it counts for this much floor."""
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    """The state of a search, on the coarse grid."""
+
+    grid: Grid
+    unsearched_m2: Array
+    """The floor area that each cell stands for, times the chance that an object there was missed."""
+    unknown: Array
+    occupied: Array
+    opaque: Array
+    """Walls, and obstacles that the camera has not yet looked over."""
+    tops_m: Array
+
+
+class Coverage:
+    """For each coarse cell, how many frames showed it from each band of range."""
+
+    def __init__(self) -> None:
+        self.poses: list[Pose] = []
+        """Where the robot has looked from, or tried to."""
+        self._grid: Grid | None = None
+        self._looks = np.zeros((len(_BAND_EDGES_M), 0, 0), np.int32)
+        self._seen_over = np.zeros((0, 0), bool)
+
+    def add(self, observation: Observation, terrain: Terrain) -> None:
+        self._fit(terrain.coarse)
+        self.poses.append(observation.pose)
+        window, grid = terrain.coarse.around(observation.pose.xy, _BAND_EDGES_M[-1])
+        spots = grid.all_centres().reshape(-1, 2)
+        ranges = np.linalg.norm(spots - observation.view.origin[:2], axis=1)
+        heights = np.clip(_coarse_tops(terrain)[window].ravel(), 0.15, 0.9)
+        behind = observation.view.clearance_behind(np.column_stack([spots, heights]))
+        seen = (behind > -0.25 - depth_noise_m(ranges) / 2) & (ranges < _BAND_EDGES_M[-1])
+        cells = np.nonzero(seen.reshape(grid.shape))
+        self._looks[(slice(None), *window)][(np.searchsorted(_BAND_EDGES_M, ranges[seen]), *cells)] += 1
+
+        above = np.column_stack([spots, np.full(len(spots), _SIGHT_LINE_M)])
+        over = observation.view.clearance_behind(above) > 0.15 + depth_noise_m(ranges)
+        self._seen_over[window] |= over.reshape(grid.shape)
+
+    def missed(self, size_m: float) -> Array:
+        """For each cell, the chance that an object of this size there has gone undetected."""
+        chance = detection_chance(size_m, _BAND_RANGES_M)
+
+        def undetected(per_look: Array) -> Array:
+            return np.exp(np.tensordot(np.log1p(-per_look), self._looks, 1))
+
+        awkward = undetected(chance * _AWKWARD_CHANCE)
+        return (1 - _AWKWARD_SHARE) * undetected(chance) + _AWKWARD_SHARE * awkward
+
+    def opaque(self, terrain: Terrain) -> Array:
+        self._fit(terrain.coarse)
+        occupied = pooled(terrain.obstacles, COARSE) > 0
+        return np.asarray((pooled(terrain.walls, COARSE) > 0) | (occupied & ~self._seen_over))
+
+    def survey(self, terrain: Terrain, size_m: float) -> Survey:
+        opaque = self.opaque(terrain)
+        occupied, wall = (pooled(mask, COARSE) > 0 for mask in (terrain.obstacles, terrain.walls))
+        worth = np.select([wall, opaque, occupied], [_WORTH["wall"], _WORTH["unseen"], _WORTH["furniture"]])
+        unsearched = worth * terrain.coarse.cell_m**2 * self.missed(size_m)
+        unknown = (pooled(~terrain.blocked, COARSE) == 0) & ~occupied & ~wall & ~self._looks.any(axis=0)
+        return Survey(terrain.coarse, unsearched, unknown, occupied, opaque, _coarse_tops(terrain))
+
+    def _fit(self, grid: Grid) -> None:
+        if grid != self._grid:
+            old = self._grid or Grid(grid.x_m, grid.y_m, grid.cell_m, (0, 0))
+            self._looks = grid.carried_over(self._looks, old)
+            self._seen_over = grid.carried_over(self._seen_over, old)
+            self._grid = grid
+
+
+def _coarse_tops(terrain: Terrain) -> Array:
+    highest = cv2.dilate(terrain.tops_m, np.ones((COARSE, COARSE), np.uint8), anchor=(0, 0))
+    return highest[::COARSE, ::COARSE]

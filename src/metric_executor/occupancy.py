@@ -1,0 +1,197 @@
+"""The occupancy map: where there is floor, and what stands or hangs over it.
+
+Obstacles are kept in layers, because seeing the floor under a table must not erase the table.
+Each voxel remembers the height of a point that was measured in it, and is forgotten only when a
+sensor sees past that very point.
+"""
+
+import math
+
+import cv2
+import numpy as np
+
+from tandem.arrays import Array, compiled
+from tandem.camera import DepthView, depth_noise_m
+from tandem.footprint import stencil
+from tandem.geometry import Point2, Pose
+from tandem.grid import Grid
+from tandem.robot import Robot
+from tandem.sensing import Scan
+from metric_executor.settings import ExecutorSettings
+
+CELL_M = 0.05
+LAYER_M = 0.2
+_GROWTH_M = 2.4
+"""The map grows in these steps, which every coarser grid divides."""
+_SENSOR_REACH_M = 6.0
+_FLOOR_RANGE_M = 4.8
+_MAPPING_WIDTH_PX = 160
+_OCCUPIED, _MOST = 2, 6
+"""Evidence counts from 0 to `_MOST`: a hit adds 1 or 2, and seeing past it takes 1 away."""
+_LIDAR_BIN_RAD = math.radians(2.5)
+
+
+class OccupancyMap:
+    """Evidence about floor and obstacles, in the odometry frame."""
+
+    def __init__(self, robot: Robot, settings: ExecutorSettings) -> None:
+        self._robot, self._settings = robot, settings
+        self._body_layers = math.ceil((robot.height_m + 0.04) / LAYER_M)
+        side = round(_GROWTH_M / CELL_M)
+        self.grid = Grid(0.0, 0.0, CELL_M, (side, side))
+        self.floor = np.zeros(self.grid.shape, bool)
+        """Where floor has been measured, or stood on."""
+        self.revision = 0
+        self._evidence = np.zeros((self._body_layers + 2, *self.grid.shape), np.int8)
+        self._witness_m = np.zeros(self._evidence.shape, np.float32)
+        self._vacated = np.zeros(self.grid.shape, np.uint8)
+
+    def obstacles(self, window: tuple[slice, slice] = (slice(None), slice(None))) -> Array:
+        """Where something is within the robot's height."""
+        return np.asarray(self._evidence[(slice(self._body_layers), *window)].max(axis=0) >= _OCCUPIED)
+
+    def walls(self) -> Array:
+        """Where something rises above the robot."""
+        return np.asarray(self._evidence[self._body_layers :].max(axis=0) >= _OCCUPIED)
+
+    def tops_m(self) -> Array:
+        """The height of the highest thing measured in each cell."""
+        return np.asarray((self._witness_m * (self._evidence >= _OCCUPIED)).max(axis=0))
+
+    def stand_at(self, pose: Pose) -> None:
+        """Take the floor under the body as firm; at the very start, its whole turning circle."""
+        robot, first = self._robot, self.revision == 0
+        self._grow(pose.xy)
+        if first:
+            body = stencil(0, 0, 0, robot.turning_radius_m + 0.15, CELL_M)
+        else:
+            body = stencil(pose.yaw_rad, robot.length_m, robot.width_m, 0, CELL_M)
+        window, _ = self.grid.around(self.grid.centres(self.grid.cells(pose.xy)), len(body) // 2 * CELL_M)
+        self.floor[window] |= body
+
+    def add_depth(self, view: DepthView) -> None:
+        view = view.shrunk(_MAPPING_WIDTH_PX).smoothed()
+        self._grow((view.origin[0], view.origin[1]))
+        depth, points, reach_m = view.depth_m, view.points, self._settings.obstacle_range_m
+        tolerance_m = 0.055 + 0.012 * depth
+        level = (depth > 0) & (depth < _FLOOR_RANGE_M) & (np.abs(points[..., 2]) < tolerance_m)
+        _join_floor(points, level, self.grid.x_m, self.grid.y_m, self.floor)
+        raised = (depth > 0) & (depth < reach_m) & (points[..., 2] >= tolerance_m)
+
+        voxels, witnesses = self._voxels_near(view.origin, reach_m, len(self._evidence))
+        # The nearest depth around a pixel counts, so that a near miss of an edge is not a miss.
+        nearest = cv2.erode(depth, np.ones((3, 3), np.uint8))
+        nearest = np.where(nearest > 0, np.maximum(nearest - 0.5 * depth_noise_m(nearest), 0.01), 0)
+        passed = DepthView(nearest, view.intrinsics, view.camera_pose).clearance_behind(witnesses) > 0.06
+        passed |= self._lost_with_its_legs(view, voxels, witnesses)
+        self._update(voxels[:, passed], points[raised], np.where(depth[raised] < 2.5, 2, 1))
+
+    def add_scan(self, scan: Scan) -> None:
+        self._grow((scan.origin[0], scan.origin[1]))
+        bins, ranges = _polar(scan.points - scan.origin)
+        tolerance_m = 0.065 + 0.005 * ranges
+        within = ranges < _SENSOR_REACH_M
+        x, y = self.grid.at(scan.points[within & (np.abs(scan.points[:, 2]) < 0.04)])
+        self.floor[x[:, None] + [0, 1, -1, 0, 0], y[:, None] + [0, 0, 0, 1, -1]] = True
+
+        shortest = np.full(round(math.tau / _LIDAR_BIN_RAD) ** 2, np.inf)
+        np.minimum.at(shortest, bins, ranges)
+        voxels, witnesses = self._voxels_near(scan.origin, 1.5, layers=2)
+        their_bins, their_ranges = _polar(witnesses - scan.origin)
+        passed = np.isfinite(shortest[their_bins]) & (shortest[their_bins] > their_ranges + 0.12)
+        raised = scan.points[within & (scan.points[:, 2] >= tolerance_m)]
+        self._update(voxels[:, passed], raised, np.ones(len(raised), np.int64))
+
+    def _lost_with_its_legs(self, view: DepthView, voxels: Array, witnesses: Array) -> Array:
+        """Which voxels return no depth at all, where what stood below them is seen to be gone.
+
+        In a long hall nothing is within range behind a person's chest, so it is never seen past.
+        """
+        void = cv2.dilate(view.depth_m, np.ones((5, 5), np.uint8)) == 0
+        if not void.any():
+            return np.zeros(len(witnesses), bool)
+        in_void = DepthView(void * np.float32(10), view.intrinsics, view.camera_pose)
+        return np.asarray((in_void.clearance_behind(witnesses) < 9.5) & (self._vacated[voxels[1], voxels[2]] > 0))
+
+    def _voxels_near(self, origin: Array, radius_m: float, layers: int) -> tuple[Array, Array]:
+        """The (3, n) indices of the voxels with any evidence, and their (n, 3) witness points."""
+        (xs, ys), _ = self.grid.around(origin, radius_m)
+        block = self._evidence[:layers, xs, ys] > 0
+        voxels = np.array(np.unravel_index(np.flatnonzero(block), block.shape))
+        voxels += np.array([[0], [xs.start], [ys.start]])
+        return voxels, np.column_stack([self.grid.centres(voxels[1:].T), self._witness_m[tuple(voxels)]])
+
+    def _update(self, missed: Array, hits: Array, weights: Array) -> None:
+        corner = self.grid.x_m, self.grid.y_m
+        _weigh(missed, hits.astype(np.float64), weights, *corner, self._evidence, self._witness_m, self._vacated)
+        self.revision += 1
+
+    def _grow(self, centre: Point2) -> None:
+        old = self.grid
+        corner = np.array([old.x_m, old.y_m])
+        far_corner = corner + np.multiply(old.shape, CELL_M)
+        low, high = np.subtract(centre, _SENSOR_REACH_M + 0.5), np.add(centre, _SENSOR_REACH_M + 0.5)
+        if (low >= corner).all() and (high <= far_corner).all():
+            return
+        low, high = np.floor(low / _GROWTH_M) * _GROWTH_M, np.ceil(high / _GROWTH_M) * _GROWTH_M
+        if self.revision == 0:  # Odometry may begin anywhere, and the first grid goes there.
+            old = Grid(*low.tolist(), CELL_M, old.shape)
+        else:
+            low, high = np.minimum(low, corner), np.maximum(high, far_corner)
+        nx, ny = np.rint((high - low) / CELL_M).astype(int).tolist()
+        self.grid = Grid(*low.tolist(), CELL_M, (nx, ny))
+        self.floor, self._evidence, self._witness_m, self._vacated = (
+            self.grid.carried_over(values, old)
+            for values in (self.floor, self._evidence, self._witness_m, self._vacated)
+        )
+        self.revision += 1
+
+
+def _polar(offsets: Array) -> tuple[Array, Array]:
+    """The number of the direction bin of each of (n, 3) offsets, and its length."""
+    x, y, z = offsets.T
+    level, count = np.hypot(x, y), round(math.tau / _LIDAR_BIN_RAD)
+    azimuth, elevation = (np.floor(np.arctan2(*pair) / _LIDAR_BIN_RAD) % count for pair in ((y, x), (z, level)))
+    return (azimuth * count + elevation).astype(int), np.hypot(level, z)
+
+
+@compiled
+def _join_floor(points: Array, level: Array, x_m: float, y_m: float, floor: Array) -> None:
+    """Mark the floor between each two floor pixels that lie one above the other."""
+    for row in range(1, level.shape[0]):
+        for column in range(level.shape[1]):
+            if level[row, column] and level[row - 1, column]:
+                x, y = points[row, column, 0] - x_m, points[row, column, 1] - y_m
+                dx = points[row - 1, column, 0] - points[row, column, 0]
+                dy = points[row - 1, column, 1] - points[row, column, 1]
+                steps = int(max(abs(dx), abs(dy)) / CELL_M) + 1
+                for step in range(steps if steps <= 8 else 0):
+                    floor[int((x + dx * step / steps) / CELL_M), int((y + dy * step / steps) / CELL_M)] = True
+
+
+@compiled
+def _weigh(
+    missed: Array, hits: Array, weights: Array, x_m: float, y_m: float, evidence: Array, witness_m: Array, vacated: Array
+) -> None:
+    """Count each voxel once for this reading; a hit overrules a miss."""
+    flag = 64
+    voxels = np.empty((len(hits), 3), np.int64)
+    count = 0
+    for n in range(len(hits)):
+        layer, x, y = int(hits[n, 2] / LAYER_M), int((hits[n, 0] - x_m) / CELL_M), int((hits[n, 1] - y_m) / CELL_M)
+        inside = layer < evidence.shape[0] and 0 <= x < evidence.shape[1] and 0 <= y < evidence.shape[2]
+        if inside and evidence[layer, x, y] < flag:
+            evidence[layer, x, y] = min(evidence[layer, x, y] + weights[n], _MOST) + flag
+            witness_m[layer, x, y] = hits[n, 2]
+            voxels[count, 0], voxels[count, 1], voxels[count, 2] = layer, x, y
+            count += 1
+    for n in range(missed.shape[1]):
+        layer, x, y = missed[0, n], missed[1, n], missed[2, n]
+        if evidence[layer, x, y] < flag:
+            evidence[layer, x, y] -= 1
+            if layer == 1 and evidence[layer, x, y] == _OCCUPIED:
+                vacated[max(x - 4, 0) : x + 5, max(y - 4, 0) : y + 5] = 1
+    for n in range(count):
+        evidence[voxels[n, 0], voxels[n, 1], voxels[n, 2]] -= flag
+        if voxels[n, 0] > 1:
+            vacated[voxels[n, 1], voxels[n, 2]] = 0

@@ -1,0 +1,125 @@
+"""Paths for the real rectangle: A* over position and sixteen headings."""
+
+import heapq
+import math
+from functools import cache
+
+import numpy as np
+
+from metric_executor.terrain import Terrain
+from tandem.arrays import Array, compiled
+from tandem.footprint import stencil
+from tandem.geometry import Point2, Pose, wrap
+from tandem.grid import STEPS, distances
+
+_HEADINGS = len(STEPS)
+_YAWS = np.arctan2(STEPS[:, 1], STEPS[:, 0])
+_MOVES = np.array([(0, 1.0), (1, 1.2), (-1, 1.2), (4, 3.0), (-4, 3.0), (8, 4.0)])
+"""Each move's direction, in headings from the body's own, and its price. The camera faces ahead."""
+_TURN_M = 0.1
+_COMFORT_M = 0.6
+"""Closer than this to something, a metre costs more, which keeps paths in the middle of doors."""
+_ESCAPE_CELLS = 8
+"""This near the start, a pose may be as cramped as the start is."""
+_GOAL_M = 0.15
+_EAGERNESS = 1.25
+_MOST_STATES = 150_000
+
+
+def plan(terrain: Terrain, start: Pose, goal: Pose | Point2) -> Array | None:
+    """(n, 3) poses from `start` to the goal, or None if the body cannot get there."""
+    grid, robot = terrain.grid, terrain.robot
+    point, heading = (goal.xy, _heading(goal.yaw_rad)) if isinstance(goal, Pose) else (goal, -1)
+    roomy = terrain.clearance_m > robot.width_m / 2 + terrain.margin_m - 0.02
+    near_start, _ = grid.around(start.xy, _ESCAPE_CELLS * grid.cell_m)
+    roomy[near_start] |= terrain.clearance_m[near_start] > robot.width_m / 2
+    cost = np.where(roomy, grid.cell_m * (1 + 2.5 * np.maximum(_COMFORT_M - terrain.clearance_m, 0)), np.inf)
+
+    window, local = grid.around(point, _GOAL_M)
+    ends = local.centres(np.argwhere(roomy[window]))
+    x, y = grid.cells(start.xy).tolist()
+    to_goal = distances(cost, grid.cells(ends[np.linalg.norm(ends - point, axis=1) <= _GOAL_M]))
+    if not np.isfinite(to_goal[x, y]):
+        return None
+    open_cells = np.isfinite(to_goal)
+    numbers = np.cumsum(open_cells, dtype=np.int32).reshape(grid.shape) - 1
+    outlines = _outlines(robot.length_m, robot.width_m, terrain.margin_m, grid.cell_m)
+    cramped = terrain.clearance_m <= robot.turning_radius_m + terrain.margin_m + 0.02
+    states = _search(x, y, _heading(start.yaw_rad), heading, cost, to_goal, numbers, cramped, terrain.blocked, outlines)
+    if len(states) == 0:
+        return None
+    path = np.column_stack([grid.centres(states[::-1, :2]), _YAWS[states[::-1, 2]]])
+    return np.vstack([(start.x, start.y, start.yaw_rad), path[1:]])
+
+
+def _heading(yaw_rad: float) -> int:
+    return int(np.abs(wrap(_YAWS - yaw_rad)).argmin())
+
+
+@cache
+def _outlines(length_m: float, width_m: float, margin_m: float, cell_m: float) -> Array:
+    """(32, n, 2) the cells that the body needs at each heading, and halfway to the next."""
+    halfway = _YAWS + wrap(np.roll(_YAWS, -1) - _YAWS) / 2
+    masks = [stencil(yaw, length_m, width_m, margin_m, cell_m) for yaw in np.ravel([_YAWS, halfway], "F")]
+    most = max(int(mask.sum()) for mask in masks)
+    return np.array([np.resize(np.argwhere(mask) - len(mask) // 2, (most, 2)) for mask in masks])
+
+
+@compiled
+def _overlap(x: int, y: int, outline: Array, blocked: Array) -> int:
+    count = 0
+    for n in range(len(outline)):
+        count += blocked[x + outline[n, 0], y + outline[n, 1]]
+    return count
+
+
+@compiled
+def _search(
+    x0: int, y0: int, k0: int, goal_heading: int,
+    cost: Array, to_goal: Array, numbers: Array, cramped: Array, blocked: Array, outlines: Array,
+) -> Array:  # fmt: skip
+    """The (n, 3) states from the goal back to the start; none if there is no way."""
+    count = (numbers[-1, -1] + 1) * _HEADINGS
+    best = np.full(count, np.inf, np.float32)
+    closed = np.zeros(count, np.bool_)
+    states = np.empty((_MOST_STATES, 4), np.int64)
+    allowed = _overlap(x0, y0, outlines[2 * k0], blocked)
+    queue, done = [(0.0, 0.0, x0, y0, k0, -1)], 0
+    while queue and done < _MOST_STATES:
+        _, so_far, x, y, k, parent = heapq.heappop(queue)
+        if closed[numbers[x, y] * _HEADINGS + k]:
+            continue
+        closed[numbers[x, y] * _HEADINGS + k] = True
+        states[done, 0], states[done, 1], states[done, 2], states[done, 3] = x, y, k, parent
+        done += 1
+        if to_goal[x, y] == 0 and (goal_heading < 0 or goal_heading == k):
+            return _unwind(states, done - 1)
+        for move in range(len(_MOVES) + 2):
+            i, j, heading, price = x, y, k, _TURN_M
+            if move < len(_MOVES):
+                step = STEPS[(k + int(_MOVES[move, 0])) % _HEADINGS]
+                i, j, outline = x + step[0], y + step[1], 2 * k
+                price = _MOVES[move, 1] * math.sqrt(step[0] ** 2 + step[1] ** 2) * cost[i, j]
+            else:
+                way = 2 * (move - len(_MOVES)) - 1
+                heading, outline = (k + way) % _HEADINGS, (2 * k + way) % (2 * _HEADINGS)
+            if to_goal[i, j] == np.inf or so_far + price >= best[numbers[i, j] * _HEADINGS + heading]:
+                continue
+            if cramped[i, j]:
+                overlap = _overlap(i, j, outlines[2 * heading], blocked)
+                if heading != k:
+                    overlap = max(overlap, _overlap(i, j, outlines[outline], blocked))
+                if overlap > (allowed if max(abs(i - x0), abs(j - y0)) <= _ESCAPE_CELLS else 0):
+                    continue
+                price += 0.2 * overlap
+            best[numbers[i, j] * _HEADINGS + heading] = so_far + price
+            heapq.heappush(queue, (so_far + price + _EAGERNESS * to_goal[i, j], so_far + price, i, j, heading, done - 1))
+    return states[:0]
+
+
+@compiled
+def _unwind(states: Array, last: int) -> Array:
+    chain = [last]
+    while states[chain[-1], 3] >= 0:
+        chain.append(states[chain[-1], 3])
+    return states[np.array(chain)]

@@ -1,0 +1,140 @@
+"""Chooses places to look from: across frontiers, and at furniture not yet seen closely enough."""
+
+import heapq
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from metric_executor.coverage import Survey
+from metric_executor.rays import RAYS, sweep
+from metric_executor.settings import ExecutorSettings
+from metric_executor.terrain import Terrain
+from tandem.arrays import Array, compiled
+from tandem.geometry import Pose, wrap
+from tandem.grid import pooled
+from tandem.places import Place
+from tandem.sensing import detection_chance
+
+_SPACING = 12
+"""Map cells between the spots that are tried."""
+_REACH_M = 4.6
+_VIEW_RAYS = 19
+"""One picture spans about this many rays, with a little overlap."""
+_SAME_SPOT_M = 0.45
+_NEARER_PER_M = 0.07
+"""Of two spots that see the same, the nearer is chosen."""
+_TIGHT_SPOT = 0.4
+"""A spot without room to turn is worth this much less."""
+_LEAST_VIEW_SHARE = 0.12
+_RAY_BEARINGS = np.arange(RAYS) * math.tau / RAYS
+
+
+class _Lookouts:
+    """What each spot would see, as the search's remaining worth is handed out."""
+
+    def __init__(self, terrain: Terrain, survey: Survey, size_m: float, spots: Array, looked: Sequence[Pose]) -> None:
+        self._survey, self._spots = survey, spots
+        self._left = np.where(survey.unknown, survey.grid.cell_m**2, survey.unsearched_m2)
+        robot, grid = terrain.robot, survey.grid
+        # The lower edge of the picture hides low things that are close.
+        steepest = math.tan(math.radians(robot.camera_pitch_deg + 20))
+        self._blind = np.maximum(robot.camera_height_m - survey.tops_m, 0) / steepest / grid.cell_m
+        self._chance = detection_chance(size_m, np.arange(int(_REACH_M / grid.cell_m) + 3) * grid.cell_m)
+        self._in_cells = (spots - (grid.x_m, grid.y_m)) / grid.cell_m
+        before = np.array([(pose.x, pose.y, pose.yaw_rad) for pose in looked]).reshape(-1, 3)
+        same_spot = np.linalg.norm(spots[:, None] - before[:, :2], axis=2) < _SAME_SPOT_M
+        same_way = np.abs(wrap(_RAY_BEARINGS - before[:, 2:])) < 0.56
+        self._skip = same_spot.astype(np.float32) @ same_way.astype(np.float32) > 0
+
+    def gain(self, spot: int) -> float:
+        return float(self._view(spot)[1].sum())
+
+    def take(self, spot: int) -> Place:
+        """Make a place of a spot. What it would find is no longer there for other spots."""
+        cells, gains = self._view(spot)
+        x, y, rays = cells.T
+        headings, covered = _best_views(np.bincount(rays, gains, RAYS))
+        gains = gains * covered[rays]
+        self._left[x, y] -= gains
+        unknown = self._survey.unknown[x, y]
+        focus = self._survey.grid.centres(np.average(cells[:, :2], axis=0, weights=gains))
+        return Place(
+            position=tuple(self._spots[spot].tolist()),
+            headings_rad=headings,
+            focus=tuple(focus.tolist()),
+            unsearched_m2=float(gains[~unknown].sum()),
+            unexplored_m2=float(gains[unknown].sum()),
+        )
+
+    def _view(self, spot: int) -> tuple[Array, Array]:
+        survey, (x, y) = self._survey, self._in_cells[spot]
+        reach = _REACH_M / survey.grid.cell_m
+        cells = sweep(x, y, reach, self._skip[spot], survey.opaque, survey.occupied, survey.unknown)
+        return cells, _gains(cells, x, y, self._left, survey.unknown, self._blind, self._chance)
+
+
+def find_places(
+    terrain: Terrain, survey: Survey, size_m: float, pose: Pose, looked: Sequence[Pose], settings: ExecutorSettings
+) -> list[Place]:
+    """The reachable places that together reveal the most, by greedy cover."""
+    spots = np.vstack([pose.xy, _spots(terrain)])
+    metres = terrain.metres_from(pose.xy)[terrain.coarse.at(spots)]
+    metres[0] = 0
+    spots, metres = spots[np.isfinite(metres)], metres[np.isfinite(metres)]
+    appeal = np.exp(-_NEARER_PER_M * metres) * np.where(terrain.turnable[terrain.grid.at(spots)], 1, _TIGHT_SPOT)
+    lookouts = _Lookouts(terrain, survey, size_m, spots, looked)
+
+    # Gains only shrink, so a spot whose fresh score still leads is the best.
+    queue = [(-math.inf, spot) for spot in range(len(spots))]
+    places: list[Place] = []
+    while queue and len(places) < settings.max_places:
+        _, spot = heapq.heappop(queue)
+        gain = lookouts.gain(spot)
+        if gain < settings.least_gain_m2:
+            continue
+        if queue and -gain * appeal[spot] > queue[0][0]:
+            heapq.heappush(queue, (-gain * appeal[spot], spot))
+        else:
+            places.append(lookouts.take(spot))
+    return places
+
+
+def _spots(terrain: Terrain) -> Array:
+    """In each block of the map, the passable cell with the most room that is nearest its middle."""
+    nx, ny = (side // _SPACING for side in terrain.grid.shape)
+    blocks = terrain.clearance_m.reshape(nx, _SPACING, ny, _SPACING).swapaxes(1, 2)
+    used = np.argwhere(pooled(terrain.passable, _SPACING) > 0)
+    offsets = np.argwhere(np.ones((_SPACING, _SPACING)))
+    room = np.minimum(blocks[used[:, 0], used[:, 1]].reshape(-1, _SPACING**2), 0.65)
+    best = (room - 0.002 * np.linalg.norm(offsets - _SPACING / 2, axis=1)).argmax(axis=1)
+    return terrain.grid.centres(used * _SPACING + offsets[best])
+
+
+def _best_views(by_ray: Array) -> tuple[tuple[float, ...], Array]:
+    """The few headings that show most of the gain, and the rays that they cover."""
+    windows = (np.arange(RAYS)[:, None] + np.arange(_VIEW_RAYS) - _VIEW_RAYS // 2) % RAYS
+    centred = 1 - 0.2 * np.abs(np.linspace(-1, 1, _VIEW_RAYS))
+    headings: list[float] = []
+    covered = np.zeros(RAYS, bool)
+    while True:
+        worth = (by_ray * ~covered)[windows] @ centred
+        best = int(worth.argmax())
+        if worth[best] <= _LEAST_VIEW_SHARE * by_ray.sum() * bool(headings):
+            return tuple(headings), covered
+        headings.append(wrap(float(_RAY_BEARINGS[best])))
+        covered[windows[best]] = True
+
+
+@compiled
+def _gains(cells: Array, x: float, y: float, left: Array, unknown: Array, blind: Array, chance: Array) -> Array:
+    """For each cell in view, the worth that looking would take from it."""
+    gains = np.zeros(len(cells))
+    for n in range(len(cells)):
+        i, j = cells[n, 0], cells[n, 1]
+        distance = math.sqrt((i + 0.5 - x) ** 2 + (j + 0.5 - y) ** 2)
+        if unknown[i, j]:
+            gains[n] = left[i, j]
+        elif distance >= blind[i, j]:
+            gains[n] = left[i, j] * chance[int(distance)]
+    return gains

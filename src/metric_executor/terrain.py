@@ -1,0 +1,90 @@
+"""The occupancy map at one moment, as the body can use it: room to walk, and distances."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from metric_executor.occupancy import CELL_M, OccupancyMap
+from tandem.arrays import Array
+from tandem.geometry import Point2, Pose, wrap
+from tandem.grid import descend, distances, pooled
+from tandem.robot import Robot
+
+COARSE = 4
+"""Cells of the map along one side of a cell of the coarse grid."""
+_SETTING_OFF_M = 2.5
+"""A way's first turn is judged this far along it."""
+
+
+def off_limits(floor: Array, obstacles: Array) -> Array:
+    """Obstacles, and all that is not known to be floor, less gaps too small for a foot."""
+    known = cv2.morphologyEx((floor | obstacles).view(np.uint8), cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8))
+    return np.asarray(obstacles | (known == 0))
+
+
+class Terrain:
+    """Derived from the map on demand, and valid for one of its revisions."""
+
+    def __init__(self, occupancy: OccupancyMap, robot: Robot, margin_m: float) -> None:
+        self.revision, self.grid = occupancy.revision, occupancy.grid
+        self.coarse = self.grid.coarser(COARSE)
+        self.robot, self.margin_m = robot, margin_m
+        self._occupancy = occupancy
+        self.obstacles = occupancy.obstacles()
+        self.blocked = off_limits(occupancy.floor, self.obstacles)
+        self.clearance_m = cv2.distanceTransform((~self.blocked).view(np.uint8), cv2.DIST_L2, 5) * CELL_M
+        """From each cell to the nearest blocked one."""
+        self._fields: dict[tuple[int, ...], Array] = {}
+
+    @cached_property
+    def walls(self) -> Array:
+        return self._occupancy.walls()
+
+    @cached_property
+    def tops_m(self) -> Array:
+        return self._occupancy.tops_m()
+
+    @cached_property
+    def passable(self) -> Array:
+        """Where the body's centre can be, at the best heading."""
+        return np.asarray(self.clearance_m > self.robot.width_m / 2 + self.margin_m + 0.02)
+
+    @cached_property
+    def turnable(self) -> Array:
+        """Where it can turn on the spot."""
+        return np.asarray(self.clearance_m > self.robot.turning_radius_m + self.margin_m + 0.03)
+
+    @cached_property
+    def _coarse_cost(self) -> Array:
+        return np.where(pooled(self.passable, COARSE) > 0, self.coarse.cell_m, np.inf)
+
+    def metres_from(self, point: Point2) -> Array:
+        """The walking distance from a point to each cell of the coarse grid."""
+        cell = tuple(self._foothold(point).tolist())
+        if cell not in self._fields:
+            self._fields[cell] = distances(self._coarse_cost, cell)
+        return self._fields[cell]
+
+    def walking_distances(self, points: Sequence[Point2]) -> Array:
+        x, y = np.array([self._foothold(point) for point in points]).T
+        return np.array([self.metres_from(point)[x, y] for point in points])
+
+    def first_turns(self, start: Pose, stands: Sequence[Point2], aims: Sequence[Point2]) -> Array:
+        field, towards = self.metres_from(start.xy), []
+        for stand, aim in zip(stands, aims, strict=True):
+            way = descend(field, *self._foothold(stand))
+            beyond = way[field[way[:, 0], way[:, 1]] >= _SETTING_OFF_M]
+            towards.append(self.coarse.centres(beyond[-1]) if len(beyond) else aim)
+        offsets = np.reshape(towards, (-1, 2)) - start.xy
+        return wrap(np.arctan2(offsets[:, 1], offsets[:, 0]) - start.yaw_rad)
+
+    def _foothold(self, point: Point2) -> Array:
+        """The coarse cell of a point, or a passable one next to it."""
+        cell = self.coarse.cells(point)
+        if np.isfinite(self._coarse_cost[cell[0], cell[1]]):
+            return cell
+        window, grid = self.coarse.around(point, 0.3)
+        spots = grid.centres(np.argwhere(np.isfinite(self._coarse_cost[window])))
+        return self.coarse.cells(spots[np.linalg.norm(spots - point, axis=1).argmin()]) if len(spots) else cell

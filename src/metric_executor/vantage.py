@@ -1,0 +1,69 @@
+"""Chooses where to stand so that an object is near and in the picture."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from metric_executor.rays import heights_along
+from metric_executor.terrain import Terrain
+from tandem.arrays import Array
+from tandem.geometry import Extent, Point2, Pose, wrap
+from tandem.places import Instance
+
+_NEAREST_M = 0.6
+_ANOTHER_SPOT_M = 0.6
+_HALF_VIEW_DOWN_RAD = math.radians(20)
+# What each drawback is worth in metres of walking.
+_HIDDEN, _OUT_OF_FRAME, _TIGHT, _UNTRIED_SIDE_PER_RAD = 8.0, 12.0, 1.0, 1.5
+
+
+def find_vantage(terrain: Terrain, pose: Pose, target: Instance, within_m: float, avoid: Sequence[Point2]) -> Pose | None:
+    """The handiest reachable pose that faces the target with no wall between."""
+    extent = target.extent
+    centre, body = np.array(extent.centre[:2]), body_of(terrain, extent)
+    window, grid = terrain.grid.around(centre, within_m + extent.width_m / 2 + 0.1)
+    spots = grid.centres(2 * np.argwhere(terrain.passable[window][::2, ::2]))
+    spots = np.vstack([pose.xy, spots])
+    metres = terrain.metres_from(pose.xy)[terrain.coarse.at(spots)] + 0.2
+    metres[0] = 0
+    gaps = np.linalg.norm(spots[:, None] - body, axis=2).min(axis=1)
+    tried = np.linalg.norm(spots[:, None] - np.reshape(avoid, (-1, 2)), axis=2) < _ANOTHER_SPOT_M
+    usable = np.isfinite(metres) & (gaps >= _NEAREST_M) & (gaps <= within_m) & ~tried.any(axis=1)
+    if not usable.any():
+        return None
+    spots, metres, gaps = spots[usable], metres[usable], gaps[usable]
+
+    ranges = np.linalg.norm(centre - spots, axis=1)
+    yaws = np.arctan2(*(centre - spots).T[::-1])
+    known_sides = np.arctan2(*(centre - np.array(target.seen_from)).T[::-1])
+    eye_m, pitch = terrain.robot.camera_height_m, math.radians(terrain.robot.camera_pitch_deg)
+    lowest, highest = (eye_m - ranges * math.tan(pitch + s * _HALF_VIEW_DOWN_RAD) for s in (1, -1))
+    framed_m = np.minimum(highest, extent.high[2]) - np.maximum(lowest, extent.low[2])
+    framed = np.clip(framed_m / min(max(extent.height_m, 0.05), 0.5), -1, 1)
+
+    spare_m = ranges - gaps + 0.15
+    walled = heights_along(terrain.grid, terrain.walls & terrain.obstacles, spots, centre, spare_m + 0.1)[0].any(axis=1)
+    tops, shares = heights_along(terrain.grid, terrain.tops_m, spots, centre, spare_m)
+    aim_m = min(extent.low[2] + 0.7 * extent.height_m, 1.1)
+    hidden = (tops > eye_m + shares * (aim_m - eye_m)).any(axis=1)
+    cost = (
+        metres
+        + _HIDDEN * hidden
+        + _OUT_OF_FRAME * ((1 - framed) / 2) ** 2
+        + _TIGHT * ~terrain.turnable[terrain.grid.at(spots)]
+        + _UNTRIED_SIDE_PER_RAD * np.abs(wrap(yaws[:, None] - known_sides)).min(axis=1)
+    )
+    if walled.all():
+        return None
+    best = int(np.where(walled, np.inf, cost).argmin())
+    return Pose(*spots[best].tolist(), float(yaws[best]))
+
+
+def body_of(terrain: Terrain, extent: Extent) -> Array:
+    """(n, 2) points that are surely part of the object: its middle, and mapped cells close to it."""
+    window, grid = terrain.grid.around(extent.centre, extent.width_m / 2)
+    cells = grid.centres(np.argwhere(terrain.tops_m[window] > extent.low[2] + 0.03))
+    half = np.subtract(extent.high, extent.low)[:2] / 2 + 1e-3
+    inside = np.linalg.norm((cells - extent.centre[:2]) / half, axis=1) < 0.9
+    return np.vstack([extent.centre[:2], cells[inside][::3]])

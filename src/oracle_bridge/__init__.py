@@ -1,0 +1,1 @@
+"""People: wording questions, and understanding goals and answers."""

@@ -1,0 +1,127 @@
+"""Turns a sentence, as people type it, into tagged phrases."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+from spellchecker import SpellChecker
+
+from tandem.vocabulary import package_data, synonyms
+
+LANGUAGE = package_data("oracle_bridge", "language.yaml")
+PAUSE = ","
+_SUFFIXES = {"n't": " not", "'re": " are", "'m": " am", "'ve": " have", "'ll": " will", "'d": " would"}
+
+
+@dataclass(frozen=True)
+class Phrase:
+    """One or more words with one job in the sentence."""
+
+    role: str
+    """`object`, `room`, `colour`, `turn`, `onwards`, a role in `language.yaml`, or `word`."""
+    value: str
+    """The canonical name, or else the text."""
+    text: str
+
+
+def listed(phrases: str) -> list[str]:
+    """The items of one of `language.yaml`'s lists."""
+    return [phrase.strip() for phrase in phrases.split(",")]
+
+
+def _entries() -> Iterator[tuple[str, str, str]]:
+    """Each phrase with its role and value. Later entries win."""
+    for role, phrases in LANGUAGE["roles"].items():
+        yield from ((phrase, role, phrase) for phrase in listed(phrases))
+    for turn, phrases in LANGUAGE["turns"].items():
+        yield from ((phrase, "turn", turn) for phrase in listed(phrases))
+    yield from ((phrase, "onwards", "ahead") for phrase in listed(LANGUAGE["onwards"]))
+    nouns = {"object": ("furniture", "things", "rarer things"), "room": ("rooms", "other places")}
+    for role, groups in nouns.items():
+        names = synonyms(*groups)
+        for word, name in names.items():
+            plural = re.sub(r"(s|x|ch|sh)$", r"\1e", re.sub(r"([^aeiou])y$", r"\1ie", word)) + "s"
+            yield from ((form, role, name) for form in (plural, word.replace(" ", "")))
+        yield from ((word, role, name) for word, name in names.items())
+    yield from ((word, "colour", name) for word, name in synonyms("colours").items())
+
+
+_LEXICON = {tuple(phrase.split()): (role, value) for phrase, role, value in _entries()}
+_LONGEST = max(map(len, _LEXICON))
+_KNOWN = dict.fromkeys(word for phrase in _LEXICON for word in phrase)
+_CONTENT = [
+    word for phrase, (role, _) in _LEXICON.items() if role in {"colour", "object", "room", "turn"} for word in phrase
+]
+_VERDICT_WORDS = set(re.findall(r"[a-z]+", " ".join([*LANGUAGE["verdicts"]["yes"], *LANGUAGE["verdicts"]["no"]])))
+
+
+@cache
+def _dictionary() -> SpellChecker:
+    return SpellChecker()
+
+
+def is_english(word: str) -> bool:
+    return word in _dictionary()
+
+
+def split(text: str) -> list[str]:
+    """Lower-case words with contractions written out and typos mended; `PAUSE` or "?" at stops."""
+    text = re.sub("[\u2018\u2019\u02bc\u00b4`]", "'", text)
+    text = unicodedata.normalize("NFKC", text).casefold()
+    text = "".join(letter for letter in text if unicodedata.category(letter) != "Cf")
+    text = re.sub(r"\b(ca|wo|ai)n't", r"\1nt", text)
+    text = re.sub(r"\b(it|that|there|where|what|here|mine|one|this)'s\b", r"\1 is", text)
+    text = re.sub(r"n't\b|'(re|m|ve|ll|d|s)\b", lambda found: _SUFFIXES.get(found[0], ""), text)
+    text = re.sub(r"\bu[- ]turn", "turn around", text)
+    words = []
+    for token in re.findall(r"[^\W_]+|[👍👎✅❌?]|[.,;:!\n()\u2013\u2014]+|\s-+\s", text):
+        if token[0].isalnum():
+            words += LANGUAGE["contractions"].get(token, _mended(token)).split()
+        else:
+            words.append(token if token in "👍👎✅❌?" else PAUSE)
+    return words
+
+
+def tag(words: list[str]) -> list[Phrase]:
+    """The longest known phrase at each position."""
+    phrases, start = [], 0
+    while start < len(words):
+        spans = (tuple(words[start : start + length]) for length in range(_LONGEST, 0, -1))
+        span = next((span for span in spans if span in _LEXICON), (words[start],))
+        unknown = "word" if words[start][0].isalnum() else "break"
+        phrases.append(Phrase(*_LEXICON.get(span, (unknown, words[start])), " ".join(span)))
+        start += len(span)
+    return phrases
+
+
+def _mended(word: str) -> str:
+    """The known word that this is a slip for. A real word is never one: a cable is no table."""
+    if word in _KNOWN or word in _VERDICT_WORDS or word in LANGUAGE["contractions"] or not 3 <= len(word) <= 25:
+        return word
+    for unstretched in (re.sub(r"(.)\1+", r"\1\1", word), re.sub(r"(.)\1+", r"\1", word)):
+        if unstretched in _KNOWN and not is_english(word):
+            return unstretched
+    options = process.extract(
+        word, dict.fromkeys([*_CONTENT, *_KNOWN]).keys(), scorer=OSA.distance, score_cutoff=1 + (len(word) > 6), limit=None
+    )
+    slips = [
+        (distance, sorted(known) != sorted(word), known[0] != word[0], len(known) < len(word), rank, known)
+        for known, distance, rank in options
+        if _plausible(word, known, int(distance))
+    ]
+    return str(min(slips)[-1]) if slips and not is_english(word) else word
+
+
+def _plausible(word: str, known: str, distance: int) -> bool:
+    """Short words must be nearly right, and a yes or a no is never guessed at."""
+    if sorted(word) == sorted(known):
+        return True
+    if known in _VERDICT_WORDS and known not in _CONTENT:
+        return False
+    if distance > 1 or len(word) <= 4:
+        return word[0] == known[0] and len(known) > 3
+    return True

@@ -1,0 +1,57 @@
+"""Questions, and what a sentence is understood to say."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from tandem.geometry import Point3
+
+QuestionType = Literal["appearance", "region", "route", "confirmation"]
+Topic = Literal["goal"] | QuestionType
+Turn = Literal["ahead", "left", "back", "right"]
+
+QUESTION_TYPES: tuple[QuestionType, ...] = get_args(QuestionType)
+TURN_BEARINGS_RAD: dict[Turn, float] = {
+    "ahead": 0.0,
+    "left": math.pi / 2,
+    "back": math.pi,
+    "right": -math.pi / 2,
+}
+
+
+@dataclass(frozen=True)
+class Question:
+    """Something to ask the person about the object that they want."""
+
+    number: int
+    """Counts from 1 within a goal."""
+    type: QuestionType
+    category: str
+    price: float
+    point: Point3 | None = None
+    """What a confirmation points at, in the odometry frame."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What a goal or an answer says about the wanted object. None is "not said"."""
+
+    category: str | None = None
+    colour: str | None = None
+    room: str | None = None
+    near: str | None = None
+    turn: Turn | None = None
+    yes: bool | None = None
+    excluded: tuple[str, ...] = ()
+    """Colours, rooms, landmarks and turns that the speaker ruled out."""
+
+
+@dataclass(frozen=True)
+class Exchange:
+    """A question as it was put, and what came back."""
+
+    question: Question
+    wording: str
+    answer: str | None
+    """None for silence."""
+    reading: Reading

@@ -1,0 +1,27 @@
+"""Every failure that Tandem reports to a person. Each message is one line that names the cause."""
+
+
+class TandemError(Exception):
+    """The job could not be done."""
+
+
+class BadInput(TandemError):
+    """A goal, file or setting is wrong, and the user can correct it."""
+
+
+class Unavailable(TandemError):
+    """A model or the furniture could not be obtained."""
+
+
+class Cancelled(TandemError):
+    """Someone stopped the goal."""
+
+
+class OutOfTime(TandemError):
+    """The goal's deadline has passed."""
+
+
+def first_line(error: BaseException) -> str:
+    """The gist of a library's error, short enough to quote inside one of ours."""
+    lines = str(error).strip().splitlines()
+    return lines[0][:200] if lines else type(error).__name__

@@ -1,0 +1,36 @@
+"""The body's rectangle against obstacles."""
+
+import math
+
+import numpy as np
+
+from tandem.arrays import Array, compiled
+
+
+@compiled
+def clearances(poses: Array, obstacles: Array, length_m: float, width_m: float) -> Array:
+    """For each of (n, 3) poses, the distance from the rectangle to the nearest of (m, 2) points.
+
+    Negative where a point is inside it, and infinite where there are no points.
+    """
+    result = np.full(len(poses), np.inf)
+    for n in range(len(poses)):
+        cos, sin = math.cos(poses[n, 2]), math.sin(poses[n, 2])
+        for m in range(len(obstacles)):
+            dx, dy = obstacles[m, 0] - poses[n, 0], obstacles[m, 1] - poses[n, 1]
+            along = abs(cos * dx + sin * dy) - length_m / 2
+            across = abs(cos * dy - sin * dx) - width_m / 2
+            corner = along > 0 and across > 0
+            gap = math.sqrt(along * along + across * across) if corner else max(along, across)
+            result[n] = min(result[n], gap)
+    return result
+
+
+def stencil(yaw_rad: float, length_m: float, width_m: float, margin_m: float, cell_m: float) -> Array:
+    """A square mask, centred on the body, of the cells within `margin_m` of its rectangle."""
+    reach = math.ceil((math.hypot(length_m, width_m) / 2 + margin_m) / cell_m)
+    offsets = np.mgrid[-reach : reach + 1, -reach : reach + 1].reshape(2, -1).T * cell_m
+    # The rectangle is symmetric, so a body at each offset is as far from the origin.
+    poses = np.column_stack([offsets, np.full(len(offsets), yaw_rad)])
+    gaps = clearances(poses, np.zeros((1, 2)), length_m, width_m)
+    return (gaps <= margin_m).reshape(2 * reach + 1, 2 * reach + 1)

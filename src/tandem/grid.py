@@ -1,0 +1,134 @@
+"""Square grids laid over the floor, and shortest ways across them. Arrays are indexed [x, y]."""
+
+import heapq
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike
+
+from tandem.arrays import Array, compiled
+
+STEPS = np.array(
+    [
+        *[(1, 0), (2, 1), (1, 1), (1, 2), (0, 1), (-1, 2), (-1, 1), (-2, 1)],
+        *[(-1, 0), (-2, -1), (-1, -1), (-1, -2), (0, -1), (1, -2), (1, -1), (2, -1)],
+    ]
+)
+"""Sixteen moves, anticlockwise from +x. Ways made of them are within 3% of straight lines."""
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Where an array lies on the floor."""
+
+    x_m: float
+    y_m: float
+    """The corner of cell [0, 0]."""
+    cell_m: float
+    shape: tuple[int, int]
+
+    def cells(self, points: ArrayLike) -> Array:
+        """(..., 2) indices of the cells under (..., 2 or 3) points, clamped to the grid."""
+        offset = np.asarray(points, float)[..., :2] - (self.x_m, self.y_m)
+        cells = np.floor(offset / self.cell_m).astype(np.int64)
+        return np.minimum(np.maximum(cells, 0), (self.shape[0] - 1, self.shape[1] - 1))
+
+    def at(self, points: ArrayLike) -> tuple[Array, Array]:
+        """`cells` in the form that indexes an array."""
+        cells = self.cells(points)
+        return cells[..., 0], cells[..., 1]
+
+    def centres(self, cells: ArrayLike) -> Array:
+        """(..., 2) positions of the middles of (..., 2) cells."""
+        return (np.asarray(cells, float) + 0.5) * self.cell_m + np.array([self.x_m, self.y_m])
+
+    def around(self, point: ArrayLike, radius_m: float) -> tuple[tuple[slice, slice], "Grid"]:
+        """The slices that cut out a square about a point, and the grid of that square."""
+        centre = np.asarray(point, float)[:2]
+        (x0, y0), (x1, y1) = self.cells([centre - radius_m, centre + radius_m]).tolist()
+        corner = self.x_m + x0 * self.cell_m, self.y_m + y0 * self.cell_m
+        part = Grid(*corner, self.cell_m, (x1 - x0 + 1, y1 - y0 + 1))
+        return (slice(x0, x1 + 1), slice(y0, y1 + 1)), part
+
+    def all_centres(self) -> Array:
+        """(nx, ny, 2) positions of the middle of every cell."""
+        return self.centres(np.moveaxis(np.indices(self.shape), 0, -1))
+
+    def carried_over(self, values: Array, old: "Grid") -> Array:
+        """A (..., nx, ny) array on an `old` grid within this one, padded with zeros to fill it."""
+        x, y = self.cells(old.centres((0, 0))).tolist()
+        result = np.zeros((*values.shape[:-2], *self.shape), values.dtype)
+        result[..., x : x + old.shape[0], y : y + old.shape[1]] = values
+        return result
+
+    def coarser(self, factor: int) -> "Grid":
+        shape = self.shape[0] // factor, self.shape[1] // factor
+        return Grid(self.x_m, self.y_m, self.cell_m * factor, shape)
+
+
+def pooled(mask: Array, factor: int) -> Array:
+    """How many cells of a mask are set in each cell of the grid that is `factor` times coarser."""
+    sums = cv2.integral(mask.view(np.uint8))[::factor, ::factor]
+    return np.diff(np.diff(sums, axis=0), axis=1)
+
+
+def distances(cost: Array, sources: ArrayLike) -> Array:
+    """The least cost from any of (n, 2) `sources` to each cell; infinite where there is no way.
+
+    `cost` is the price of crossing one cell's width there, and infinite on what cannot be crossed.
+    """
+    starts = np.ascontiguousarray(sources, np.int64).reshape(-1, 2)
+    return _dijkstra(np.ascontiguousarray(cost, np.float64), starts)
+
+
+@compiled
+def _dijkstra(cost: Array, sources: Array) -> Array:
+    nx, ny = cost.shape
+    best = np.full((nx, ny), np.inf)
+    queue = [(0.0, sources[i, 0] * ny + sources[i, 1]) for i in range(len(sources))]
+    for i in range(len(sources)):
+        best[sources[i, 0], sources[i, 1]] = 0.0
+    lengths = np.sqrt(STEPS[:, 0] ** 2 + STEPS[:, 1] ** 2)
+    while queue:
+        so_far, index = heapq.heappop(queue)
+        x, y = index // ny, index % ny
+        if so_far > best[x, y]:
+            continue
+        for k in range(len(STEPS)):
+            i, j = x + STEPS[k, 0], y + STEPS[k, 1]
+            if 0 <= i < nx and 0 <= j < ny:
+                total = so_far + lengths[k] * cost[i, j]
+                if total < best[i, j] and _passes(cost, x, y, i, j):
+                    best[i, j] = total
+                    heapq.heappush(queue, (total, i * ny + j))
+    return best
+
+
+@compiled
+def _passes(values: Array, x: int, y: int, i: int, j: int) -> bool:
+    """Whether a knight's move has finite values in both cells that it jumps over."""
+    if abs(i - x) + abs(j - y) < 3:
+        return True
+    first, second = values[(x + i) // 2, (y + j) // 2], values[(x + i + 1) // 2, (y + j + 1) // 2]
+    return bool(first < np.inf and second < np.inf)
+
+
+@compiled
+def descend(field: Array, x: int, y: int) -> Array:
+    """The (n, 2) cells of the steepest way down a `distances` field, from [x, y] to a source."""
+    way = np.empty((field.size, 2), np.int64)
+    count, steepest = 0, 1.0
+    while steepest > 0:
+        way[count, 0], way[count, 1] = x, y
+        count += 1
+        steepest, next_x, next_y = 0.0, x, y
+        for k in range(len(STEPS)):
+            i, j = x + STEPS[k, 0], y + STEPS[k, 1]
+            if 0 <= i < field.shape[0] and 0 <= j < field.shape[1] and _passes(field, x, y, i, j):
+                slope = (field[x, y] - field[i, j]) / math.hypot(i - x, j - y)
+                if slope > steepest:
+                    steepest, next_x, next_y = slope, i, j
+        x, y = next_x, next_y
+    return way[:count].copy()

@@ -1,0 +1,1 @@
+"""The mission loop, the Fact Base, the belief, and the navigators that decide what to do."""

@@ -1,0 +1,146 @@
+"""The belief: where the wanted object is, given what was seen and said.
+
+Each hypothesis has a weight: the expected number of objects there that fit all the facts. If
+look-alikes are scattered at random, the chance that the wanted one is at a hypothesis is its
+share of the total weight. docs/belief.md derives this.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from tandem.arrays import Array
+from tandem.dialogue import TURN_BEARINGS_RAD, Turn
+from tandem.geometry import Extent
+from tandem.places import Instance, Place, Surroundings
+from tandem.roles import Executor, Memory
+from tandem.vocabulary import COLOUR_PRIOR, COLOURS, ROOM_PRIOR, ROOMS, as_vector, category
+from tandem_planner.facts import Fact, FactBase
+from tandem_planner.settings import PlannerSettings
+
+_OUT_OF_SIGHT = 0.03
+"""The expected number of copies that no place would reveal: shut away, too high, or not here."""
+_SAME_ROOM_BEYOND_FRONTIER = 0.35
+_BEYOND_THE_HORIZON = 1.2
+"""Unknown floor that is in view from a place hides more behind it."""
+_UNSEEN_LANDMARK = {"candidate": 0.15, "place": 0.35}
+"""The chance that a named landmark is near something although the robot has not noted it there."""
+_WRONG_ANSWER_SPREAD = 0.2
+"""The chance that a wrong colour or room is any particular one."""
+
+
+@dataclass(frozen=True, eq=False)
+class Belief:
+    """Hypotheses in this order: the candidates, the places, and last "nowhere I can see"."""
+
+    candidates: Sequence[Instance]
+    places: Sequence[Place]
+    weights: Array
+    colours: Array
+    """(hypotheses, colours) the wanted object's colour, were it there."""
+    rooms: Array
+    """(hypotheses, rooms) and its type of room."""
+
+    @property
+    def probabilities(self) -> Array:
+        return np.asarray(self.weights / self.weights.sum())
+
+    def likeliest(self, count: int) -> "Belief":
+        """With at most `count` candidates. The others' weight goes to the last hypothesis."""
+        order = np.argsort(-self.weights[: len(self.candidates)], kind="stable")
+        rows = np.concatenate([order[:count], np.arange(len(self.candidates), len(self.weights))])
+        weights = self.weights[rows]
+        weights[-1] += self.weights[order[count:]].sum()
+        kept = [self.candidates[n] for n in order[:count]]
+        return Belief(kept, self.places, weights, self.colours[rows], self.rooms[rows])
+
+
+def turn_likelihood(turn: Turn, bearings_rad: Array) -> Array:
+    """The chance of hearing `turn` when the way sets off at each bearing."""
+    odds = {name: np.exp(3.0 * np.cos(bearings_rad - angle)) for name, angle in TURN_BEARINGS_RAD.items()}
+    return np.asarray(odds[turn] / sum(odds.values()))
+
+
+def believe(
+    candidates: Sequence[Instance],
+    places: Sequence[Place],
+    facts: FactBase,
+    memory: Memory,
+    executor: Executor,
+    settings: PlannerSettings,
+) -> Belief:
+    """Apply Bayes' rule to every fact, from scratch, so that better views revise old answers."""
+    extents = [*(c.extent for c in candidates), *(Extent.at(place.focus) for place in places)]
+    around, count = memory.surroundings(extents), len(candidates)
+    seen_rooms = np.reshape([as_vector(s.rooms, ROOMS) for s in around], (-1, len(ROOMS)))
+
+    # The expected number of objects at each hypothesis, by type of room.
+    searched, unexplored = (np.array([(p.unsearched_m2, p.unexplored_m2) for p in places]).reshape(-1, 2)).T[..., None]
+    beyond = _SAME_ROOM_BEYOND_FRONTIER * seen_rooms[count:] + (1 - _SAME_ROOM_BEYOND_FRONTIER) * ROOM_PRIOR
+    floor_m2 = searched * seen_rooms[count:] + _BEYOND_THE_HORIZON * unexplored * beyond
+    affinity = category(facts.category).affinity
+    by_room = np.vstack(
+        [
+            np.reshape([c.probability for c in candidates], (-1, 1)) * seen_rooms[:count],
+            floor_m2 * affinity * settings.copies_per_100_m2 / 100,
+            _OUT_OF_SIGHT * ROOM_PRIOR * affinity,
+        ]
+    )
+    by_colour = np.tile(COLOUR_PRIOR, (len(by_room), 1))
+    for row, candidate in enumerate(candidates):
+        by_colour[row] *= as_vector(candidate.colours, COLOURS)
+        by_colour[row] /= by_colour[row].sum()
+
+    rest, error = np.ones(len(by_room)), settings.answer_error
+    for fact in facts:
+        reading = fact.reading
+        by_colour *= _named(reading.colour, reading.excluded, COLOURS, error)
+        fit = _named(reading.room, reading.excluded, ROOMS, error)
+        # A person who has the place wrong has both room and landmark wrong.
+        by_room *= np.maximum(fit * _landmark_fit(fact, around, count)[:, None], error * _WRONG_ANSWER_SPREAD)
+        rest *= _pointing_fit(fact, candidates, len(rest), error) * _route_fit(fact, candidates, places, executor, error)
+    room_total, colour_total = by_room.sum(axis=1), by_colour.sum(axis=1)
+    weights = room_total * colour_total * rest
+    return Belief(candidates, places, weights, by_colour / colour_total[:, None], by_room / room_total[:, None])
+
+
+def _named(said: str | None, excluded: Sequence[str], names: Sequence[str], error: float) -> Array:
+    """For each true value, the likelihood of what was said; 1 for a perfect fit."""
+    fit = np.array([error if name in excluded else 1.0 for name in names])
+    if said in names:
+        fit *= [1.0 if name == said else error * _WRONG_ANSWER_SPREAD for name in names]
+    return fit
+
+
+def _landmark_fit(fact: Fact, around: Sequence[Surroundings], candidates: int) -> Array:
+    """For each hypothesis, how well it fits the landmarks that were named or ruled out."""
+    fit = np.ones(len(around) + 1)
+    if near := fact.reading.near:
+        unseen = np.where(np.arange(len(fit)) < candidates, _UNSEEN_LANDMARK["candidate"], _UNSEEN_LANDMARK["place"])
+        fit *= unseen + (1 - unseen) * np.array([*(s.near.get(near, 0.0) for s in around), 0.0])
+    for name in fact.reading.excluded:
+        fit[:-1] *= [1 - 0.8 * s.near.get(name, 0.0) for s in around]
+    return fit
+
+
+def _pointing_fit(fact: Fact, candidates: Sequence[Instance], size: int, error: float) -> Array:
+    """The likelihood of a yes or a no."""
+    pointed = np.zeros(size, bool)
+    pointed[: len(candidates)] = [fact.is_about(candidate.extent) for candidate in candidates]
+    if fact.reading.yes is None:
+        return np.ones(size)
+    return np.where(pointed == fact.reading.yes, 1.0, error / (1 - error))
+
+
+def _route_fit(fact: Fact, candidates: Sequence[Instance], places: Sequence[Place], executor: Executor, error: float) -> Array:
+    """The likelihood of a direction, judged from where it was given on the map as it is now."""
+    ruled_out = [turn for turn in TURN_BEARINGS_RAD if turn in fact.reading.excluded]
+    if not fact.reading.turn and not ruled_out:
+        return np.ones(len(candidates) + len(places) + 1)
+    points = [*(c.seen_from[-1] for c in candidates), *(place.position for place in places)]
+    aims = [*(c.extent.centre[:2] for c in candidates), *(place.focus for place in places)]
+    bearings = executor.first_turns(fact.pose, points, aims)
+    turns = [fact.reading.turn] if fact.reading.turn else [t for t in TURN_BEARINGS_RAD if t not in ruled_out]
+    fit = np.append(sum((turn_likelihood(turn, bearings) for turn in turns), np.zeros(len(points))), len(turns) / 4)
+    return np.asarray((1 - error) * fit + error / 3)

@@ -1,0 +1,70 @@
+"""What a navigator is given, and what it can decide."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from tandem.dialogue import QuestionType
+from tandem.geometry import Point2, Pose
+from tandem.places import Instance
+from tandem.roles import Executor, Memory
+from tandem_planner.belief import Belief
+from tandem_planner.facts import FactBase
+from tandem_planner.pricing import Appraisal
+
+
+@dataclass(frozen=True)
+class Ask:
+    """Put a question to the person."""
+
+    type: QuestionType
+    about: Instance | None = None
+
+
+@dataclass(frozen=True)
+class Move:
+    """Walk towards a goal and, on arriving, look each of these ways."""
+
+    goal: Pose | Point2
+    headings_rad: tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class Stop:
+    """Report FOUND."""
+
+    instance: Instance
+    confidence: float
+
+
+@dataclass(frozen=True)
+class GiveUp:
+    """End without an object."""
+
+
+@dataclass(frozen=True)
+class Decision:
+    """An action, why it was chosen, and the figures behind that."""
+
+    action: Ask | Move | Stop | GiveUp
+    reason: str
+    belief: Belief | None = None
+    appraisals: tuple[Appraisal, ...] = ()
+
+
+@dataclass(frozen=True)
+class Situation:
+    """The state of the mission when a decision is due."""
+
+    facts: FactBase
+    executor: Executor
+    memory: Memory
+    observed_s: float
+    """The stamp of the last Observation."""
+    questions_left: int
+    path_left_m: float
+
+
+class Navigator(Protocol):
+    """Decides each step of one goal."""
+
+    def decide(self, situation: Situation) -> Decision: ...

@@ -1,0 +1,129 @@
+"""The mission loop. It carries out a navigator's decisions, and alone holds the limits."""
+
+import math
+from dataclasses import dataclass
+from threading import Event
+from typing import Literal, Protocol
+
+from tandem.budget import Clock, Deadline
+from tandem.dialogue import Exchange, Question
+from tandem.errors import Cancelled, OutOfTime
+from tandem.geometry import Pose
+from tandem.places import BlockedDirection, Instance, Progress
+from tandem.roles import Executor, Grounder, Memory, Oracle
+from tandem_planner.decisions import Ask, Decision, Move, Navigator, Situation, Stop
+from tandem_planner.facts import FactBase
+from tandem_planner.settings import PlannerSettings
+
+_PANORAMA_VIEWS = 7
+_COASTING_M = 0.3
+_ODOMETRY_SLACK = 0.01
+"""The distance limit is kept with this much to spare, for stopping and for drift."""
+_MOST_IDLE_DECISIONS = 200
+"""So many decisions in a row that take no time mean that the robot is shut in."""
+
+
+@dataclass(frozen=True)
+class Roles:
+    """Everything that the planner makes requests of."""
+
+    oracle: Oracle
+    grounder: Grounder
+    executor: Executor
+    memory: Memory
+    clock: Clock
+
+
+class Witness(Protocol):
+    """Is told what happens, to narrate or record it."""
+
+    def decided(self, decision: Decision) -> None: ...
+
+    def answered(self, exchange: Exchange) -> None: ...
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How a search ended."""
+
+    verdict: Literal["found", "gave_up"]
+    reason: str
+    exchanges: tuple[Exchange, ...]
+    instance: Instance | None = None
+    confidence: float | None = None
+    cancelled: bool = False
+
+
+class Mission:
+    """One goal, from its words to its verdict."""
+
+    def __init__(self, goal: str, roles: Roles, settings: PlannerSettings, cancel: Event) -> None:
+        self._roles, self._settings = roles, settings
+        self._facts = FactBase(roles.oracle.understand(goal), roles.executor.pose())
+        self._deadline = Deadline(roles.clock, roles.clock.now_s() + settings.limits.time_s, cancel)
+        allowance_m = settings.limits.path_m * (1 - _ODOMETRY_SLACK) - _COASTING_M
+        self._odometer_limit_m = roles.executor.travelled_m() + allowance_m
+        self._observed_s = -math.inf
+
+    def run(self, navigator: Navigator, witness: Witness) -> Outcome:
+        try:
+            return self._search(navigator, witness)
+        except (Cancelled, OutOfTime) as ending:
+            return self._gave_up(f"{str(ending).capitalize()}.", isinstance(ending, Cancelled))
+
+    def _search(self, navigator: Navigator, witness: Witness) -> Outcome:
+        roles, idle = self._roles, 0
+        roles.grounder.watch_for(self._facts.category, self._facts.landmarks)
+        pose = roles.executor.pose()
+        panorama = [pose.yaw_rad + view * math.tau / _PANORAMA_VIEWS for view in range(_PANORAMA_VIEWS)]
+        self._observed_s = roles.executor.look(panorama, self._deadline).stamp_s
+        while idle < _MOST_IDLE_DECISIONS:
+            self._deadline.check()
+            situation, began_s = self._situation(), roles.clock.now_s()
+            decision = navigator.decide(situation)
+            witness.decided(decision)
+            match decision.action:
+                case Stop(instance, confidence):
+                    return Outcome("found", decision.reason, tuple(self._facts.exchanges), instance, confidence)
+                case Ask() if situation.questions_left == 0:
+                    return self._gave_up("The question limit was reached.")
+                case Ask() as ask:
+                    witness.answered(self._ask(ask))
+                case Move() if situation.path_left_m <= 0:
+                    return self._gave_up("The distance limit was reached.")
+                case Move() as move:
+                    self._move(move, situation.path_left_m)
+                case _:
+                    return self._gave_up(decision.reason)
+            idle = idle + 1 if roles.clock.now_s() == began_s else 0
+        return self._gave_up("It can make no progress from here.")
+
+    def _situation(self) -> Situation:
+        facts, executor = self._facts, self._roles.executor
+        questions = 0 if facts.unresponsive else self._settings.limits.questions - len(facts.exchanges)
+        path_left_m = self._odometer_limit_m - executor.travelled_m()
+        return Situation(facts, executor, self._roles.memory, self._observed_s, questions, path_left_m)
+
+    def _ask(self, ask: Ask) -> Exchange:
+        facts, price = self._facts, self._settings.prices.of(ask.type)
+        point = ask.about.extent.centre if ask.about else None
+        question = Question(len(facts.exchanges) + 1, ask.type, facts.category, price, point)
+        exchange = self._roles.oracle.ask(question, self._deadline)
+        facts.add(exchange, self._roles.executor.pose())
+        self._roles.grounder.watch_for(facts.category, facts.landmarks)
+        return exchange
+
+    def _move(self, move: Move, path_left_m: float) -> None:
+        executor = self._roles.executor
+        point = move.goal.xy if isinstance(move.goal, Pose) else move.goal
+        # A stride that would end just short of the goal is lengthened.
+        stride_m = self._settings.stride_m * (1.6 if executor.pose().distance_to(point) < 1.4 * self._settings.stride_m else 1)
+        motion = executor.move(move.goal, min(stride_m, path_left_m), self._deadline)
+        if motion.progress is Progress.BLOCKED:
+            self._roles.memory.record(BlockedDirection(executor.pose(), point, self._roles.clock.now_s()))
+        elif motion.progress is Progress.ARRIVED:
+            motion = executor.look(move.headings_rad, self._deadline)
+        self._observed_s = motion.stamp_s
+
+    def _gave_up(self, reason: str, cancelled: bool = False) -> Outcome:
+        return Outcome("gave_up", reason, tuple(self._facts.exchanges), cancelled=cancelled)

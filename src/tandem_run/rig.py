@@ -1,0 +1,69 @@
+"""Wires the roles to the simulated body in one process."""
+
+from collections.abc import Callable
+from typing import Protocol
+
+from graph_memory.memory import GraphMemory
+from grounder.grounder import FrameGrounder
+from metric_executor.executor import MetricExecutor
+from oracle_bridge.bridge import OracleBridge
+from tandem.geometry import Pose
+from tandem.roles import Channel, Detector
+from tandem.sensing import Frame, Observation
+from tandem_planner.mission import Roles
+from tandem_run.settings import Settings
+from tandem_sim.body import TICK_S, SimulatedBody
+
+_TICKS_PER_READING = 2
+_READINGS_PER_SNAPSHOT = 10
+
+
+class Tap(Protocol):
+    """Is shown the data that flows between the roles."""
+
+    def moved(self, pose: Pose) -> None: ...
+
+    def observed(self, frame: Frame, observation: Observation) -> None: ...
+
+
+class Rig:
+    """The roles, and their `Clock`: sleeping steps the body and delivers what it senses."""
+
+    def __init__(self, body: SimulatedBody, camera: Callable[[], Frame], detector: Detector, settings: Settings) -> None:
+        self.body, self._camera = body, camera
+        self.grounder = FrameGrounder(detector, settings.grounder)
+        self.executor = MetricExecutor(settings.robot, settings.executor, body, self)
+        self.memory = GraphMemory(settings.memory)
+        self.taps: list[Tap] = []
+        self._ticks = 0
+        self.executor.on_odometry(body.odometry)
+
+    def roles(self, channel: Channel) -> Roles:
+        return Roles(OracleBridge(channel), self.grounder, self.executor, self.memory, self)
+
+    def now_s(self) -> float:
+        return self.body.time_s
+
+    def sleep(self, duration_s: float) -> None:
+        for _ in range(max(1, round(duration_s / TICK_S))):
+            self.body.tick()
+            self.executor.on_odometry(self.body.odometry)
+            if self._ticks % _TICKS_PER_READING == 0:
+                self._sense()
+            self._ticks += 1
+
+    def _sense(self) -> None:
+        body, executor = self.body, self.executor
+        executor.on_depth(body.depth())
+        executor.on_scan(body.scan())
+        for tap in self.taps:
+            tap.moved(body.odometry)
+        if self.grounder.wants(body.time_s, body.odometry):
+            frame = self._camera()
+            observation = self.grounder.observe(frame)
+            executor.on_observation(observation)
+            self.memory.on_observation(observation)
+            for tap in self.taps:
+                tap.observed(frame, observation)
+        if self._ticks % (_TICKS_PER_READING * _READINGS_PER_SNAPSHOT) == 0:
+            self.memory.on_map(executor.snapshot())

@@ -1,0 +1,22 @@
+"""Every package's settings, together."""
+
+from graph_memory.settings import MemorySettings
+from grounder.settings import GrounderSettings
+from metric_executor.settings import ExecutorSettings
+from oracle_bridge.settings import OracleSettings
+from tandem.robot import Robot
+from tandem.settings import Section
+from tandem_planner.settings import PlannerSettings
+from tandem_sim.settings import SimulatorSettings
+
+
+class Settings(Section):
+    """What a settings file may override."""
+
+    robot: Robot = Robot()
+    planner: PlannerSettings = PlannerSettings()
+    grounder: GrounderSettings = GrounderSettings()
+    executor: ExecutorSettings = ExecutorSettings()
+    memory: MemorySettings = MemorySettings()
+    oracle: OracleSettings = OracleSettings()
+    simulator: SimulatorSettings = SimulatorSettings()

@@ -1,0 +1,110 @@
+"""The simulated Go2: it walks, rocks, drifts, senses and bumps into things."""
+
+import math
+
+import numpy as np
+
+from tandem.arrays import Array
+from tandem.camera import DepthView
+from tandem.geometry import Point2, Pose, rigid, rotation
+from tandem.robot import Velocity
+from tandem.sensing import Frame, Scan
+from tandem_sim import sensors
+from tandem_sim.world import Picture, World
+
+TICK_S = 0.1
+_ACCELERATION = np.array([1.5, 1.5, 4.0])
+"""Ahead and left in m/s^2, and turning in rad/s^2."""
+_DRIFT_PER_ROOT_M = np.array([0.03, 0.03, math.radians(0.5)]) / math.sqrt(10)
+_ROCKING_RAD = math.radians(2)
+_GAIT_HZ = (1.7, 2.3)
+_ATTITUDE_NOISE_RAD = math.radians(0.15)
+_MAPPING_WIDTH_PX = 160
+
+
+class SimulatedBody:
+    """A body whose odometry starts at the origin. `true_pose` is for the scorer and the oracle."""
+
+    def __init__(self, world: World, start: Pose, seed: int) -> None:
+        self.world, self.true_pose = world, start
+        self.odometry = Pose(0, 0, 0)
+        self.path_m = 0.0
+        self.collisions = 0
+        self.last_picture: Picture | None = None
+        """The truth behind the latest `frame`."""
+        self._ticks = 0
+        self._rng = np.random.default_rng([seed, 2])
+        self._wanted, self._velocity = np.zeros(3), np.zeros(3)
+        self._tilt, self._measured_tilt = np.zeros(2), np.zeros(2)
+        self._touching = False
+        self._mount = world.robot.camera_mount
+
+    @property
+    def time_s(self) -> float:
+        return round(self._ticks * TICK_S, 6)
+
+    @property
+    def true_camera_pose(self) -> Array:
+        return _placed(self.true_pose, self._tilt) @ self._mount
+
+    def command(self, velocity: Velocity) -> None:
+        """Set the velocity that the legs aim for, within the robot's limits."""
+        robot, speed = self.world.robot, math.hypot(velocity.ahead_mps, velocity.left_mps)
+        scale = min(1.0, robot.max_speed_mps / max(speed, 1e-9))
+        turn = min(max(velocity.turn_radps, -robot.max_turn_radps), robot.max_turn_radps)
+        self._wanted = np.array([velocity.ahead_mps * scale, velocity.left_mps * scale, turn])
+
+    def tick(self) -> None:
+        """Advance by `TICK_S`."""
+        self._ticks += 1
+        change = self._wanted - self._velocity
+        self._velocity += change / max(1.0, (np.abs(change) / (_ACCELERATION * TICK_S)).max())
+        if self._velocity.any():
+            self._step(self._velocity * TICK_S)
+        effort = min(1.0, 5 * float(np.abs(self._velocity).max()))
+        self._tilt = _ROCKING_RAD * effort * np.sin(math.tau * self.time_s * np.array(_GAIT_HZ))
+        self._measured_tilt = self._tilt + self._rng.normal(0, _ATTITUDE_NOISE_RAD, 2)
+
+    def depth(self) -> DepthView:
+        """A small depth image, for mapping."""
+        lens = sensors.lens(_MAPPING_WIDTH_PX)
+        depth = sensors.noisy_depth(self.world.depth(self.true_camera_pose, lens), self._rng)
+        return DepthView(depth, lens, self._believed(self._mount))
+
+    def frame(self, width_px: int, colour: bool = True) -> Frame:
+        lens = sensors.lens(width_px)
+        self.last_picture = self.world.picture(self.true_camera_pose, lens, colour)
+        depth = sensors.noisy_depth(self.last_picture.depth_m, self._rng)
+        view = DepthView(depth, lens, self._believed(self._mount))
+        return Frame(self.time_s, self.odometry, self.last_picture.rgb, view)
+
+    def scan(self) -> Scan:
+        true = _placed(self.true_pose, self._tilt) @ sensors.LIDAR_MOUNT
+        rays = sensors.lidar_rays(self._rng)
+        ranges = self.world.caster.distance(true[:3, 3], rays @ true[:3, :3].T)
+        points, pose = sensors.lidar_returns(rays, ranges, self._rng), self._believed(sensors.LIDAR_MOUNT)
+        return Scan(pose[:3, 3], points @ pose[:3, :3].T + pose[:3, 3])
+
+    def in_scene(self, point: Point2) -> Point2:
+        """Where the robot really points when it names a position in its odometry frame."""
+        return self.true_pose.to_world(self.odometry.to_local(point))
+
+    def _step(self, delta: Array) -> None:
+        moved = self.true_pose.then(Pose(*delta.tolist()))
+        if self.world.clearance_m(moved) <= 0:
+            self.collisions += not self._touching
+            self._touching, self._velocity = True, np.zeros(3)
+            return
+        length_m = math.hypot(delta[0], delta[1])
+        drift = self._rng.normal(0, _DRIFT_PER_ROOT_M * math.sqrt(length_m))
+        self.true_pose, self._touching = moved, False
+        self.odometry = self.odometry.then(Pose(*(delta + drift).tolist()))
+        self.path_m += length_m
+
+    def _believed(self, mount: Array) -> Array:
+        """A sensor's pose as odometry and the IMU give it."""
+        return _placed(self.odometry, self._measured_tilt) @ mount
+
+
+def _placed(pose: Pose, tilt: Array) -> Array:
+    return rigid(rotation(tilt[0], tilt[1], pose.yaw_rad), (pose.x, pose.y, 0))

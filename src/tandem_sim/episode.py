@@ -1,0 +1,152 @@
+"""Chooses a start and a target in a scene, without running any agent."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.random import Generator
+
+from tandem.arrays import Array
+from tandem.dialogue import Reading
+from tandem.errors import BadInput
+from tandem.geometry import Pose
+from tandem.robot import Robot
+from tandem.vocabulary import category
+from tandem_sim.catalogue import PAINTS
+from tandem_sim.furniture import Furniture
+from tandem_sim.reach import Reach
+from tandem_sim.scene import Scene
+from tandem_sim.scenes import load_scene
+from tandem_sim.world import World
+
+MIN_PIXELS = 1500
+_APART_M = 2.0
+_SHORTEST_M = 3.0
+_DIFFICULTY_BINS = (5.3, 8.0)
+"""They split episodes in generated homes about 30:40:30."""
+
+
+@dataclass(frozen=True, eq=False)
+class Target:
+    """The object that the person means."""
+
+    index: int
+    best_view: Pose
+    metres_to: Array
+    """For each cell of `Reach.grid`, the shortest way to a pose that would succeed."""
+
+
+@dataclass(frozen=True, eq=False)
+class Episode:
+    """One search's ground truth."""
+
+    world: World
+    reach: Reach
+    seed: int
+    category: str
+    start: Pose
+    target: Target | None
+    """None if nothing in the scene fits the user's goal."""
+
+    @property
+    def distractors(self) -> list[int]:
+        copies = self.world.scene.instances(self.category)
+        return [index for index in copies if not self.target or index != self.target.index]
+
+    @property
+    def shortest_m(self) -> float | None:
+        return float(self.target.metres_to[self.reach.grid.at(self.start.xy)]) if self.target else None
+
+    @property
+    def difficulty(self) -> str | None:
+        """From the distractors, those in the same room or like surroundings, and the path."""
+        if not self.target:
+            return None
+        scene = self.world.scene
+
+        def context(index: int) -> tuple[int, str, str]:
+            room = scene.room_at(scene.items[index].pose.xy)
+            return room, scene.rooms[room].kind, scene.items[index].colour
+
+        own = context(self.target.index)
+        shared = sum(a == b for other in self.distractors for a, b in zip(context(other), own, strict=True))
+        score = len(self.distractors) + shared + (self.shortest_m or 0) / 4
+        return ("easy", "medium", "hard")[int(np.searchsorted(_DIFFICULTY_BINS, score))]
+
+
+def landmarks(scene: Scene, index: int) -> list[str]:
+    """The categories of the three pieces of furniture nearest to an item, in its room."""
+    item = scene.items[index]
+    room = scene.room_at(item.pose.xy)
+    pieces = [
+        other
+        for other in scene.items
+        if other is not item and category(other.category).furniture and scene.room_at(other.pose.xy) == room
+    ]
+    pieces.sort(key=lambda other: other.footprint.distance(item.footprint))
+    return [piece.category for piece in pieces[:3]]
+
+
+def stage(source: str, seed: int, furniture: Furniture, robot: Robot, goal: Reading | None = None) -> Episode:
+    """The episode of a scene and a seed. Given a user's goal, its target is one that fits it."""
+    scene, rng = load_scene(source, seed, furniture, goal), np.random.default_rng([seed, 3])
+    world = World(scene, furniture, robot)
+    reach = Reach(world)
+    if len(reach.roomy) == 0:
+        raise BadInput(f"{scene.name} has no spot where the robot could stand and turn")
+    for index in _fitting(scene, goal, rng) if goal else _ambiguous(scene, rng):
+        views = reach.successes(index)
+        best = next((v for v in views[:12:3] if reach.pixels_from(v, index) >= MIN_PIXELS), None)
+        if best is None:
+            continue
+        target = Target(index, best, reach.metres_to(views))
+        metres = target.metres_to[reach.grid.at(reach.roomy)]
+        weights = np.where(np.isfinite(metres) & (metres >= _SHORTEST_M), metres, 0) ** 2
+        if not weights.any() and not goal:
+            continue
+        if goal and goal.colour in PAINTS and scene.items[index].colour != goal.colour:
+            scene.items[index] = replace(scene.items[index], colour=goal.colour)
+            world = World(scene, furniture, robot)
+        start = _start(reach, weights + 1e-12, rng)
+        return Episode(world, reach, seed, scene.items[index].category, start, target)
+    if goal and goal.category:
+        return Episode(world, reach, seed, goal.category, _start(reach, np.ones(len(reach.roomy)), rng), None)
+    raise BadInput(f"{scene.name} has nothing to search for that is 3 m away and has a look-alike")
+
+
+def _start(reach: Reach, weights: Array, rng: Generator) -> Pose:
+    x, y = rng.choice(reach.roomy, p=weights / weights.sum()).tolist()
+    return Pose(x, y, rng.uniform(-math.pi, math.pi))
+
+
+def _alone(scene: Scene, index: int) -> bool:
+    item = scene.items[index]
+    others = (scene.items[other] for other in scene.instances(item.category) if other != index)
+    return all(other.footprint.distance(item.footprint) >= _APART_M for other in others)
+
+
+def _ambiguous(scene: Scene, rng: Generator) -> Iterator[int]:
+    """Items with one to seven others of their category, none of them close by."""
+    for name in rng.permutation(sorted({item.category for item in scene.items if item.painted})):
+        copies = scene.instances(name)
+        if 2 <= len(copies) <= 8:
+            yield from (int(index) for index in rng.permutation(copies) if _alone(scene, index))
+
+
+def _fitting(scene: Scene, goal: Reading, rng: Generator) -> list[int]:
+    """Items that are, or can be painted to be, what the goal describes; lone ones first."""
+
+    def fits(index: int) -> bool:
+        item = scene.items[index]
+        room = scene.rooms[scene.room_at(item.pose.xy)].kind
+        paintable = item.painted and goal.colour in PAINTS
+        return (
+            (paintable or (goal.colour in (None, item.colour) and item.colour not in goal.excluded))
+            and goal.room in (None, room)
+            and room not in goal.excluded
+            and (goal.near is None or goal.near in landmarks(scene, index))
+        )
+
+    copies = rng.permutation(scene.instances(goal.category or "")).tolist()
+    return sorted(filter(fits, copies), key=lambda index: not _alone(scene, index))

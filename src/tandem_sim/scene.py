@@ -1,0 +1,101 @@
+"""A building and what stands in it: the ground truth."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+import shapely
+from shapely import LineString, Polygon
+
+from tandem.arrays import Array
+from tandem.geometry import Point2, Point3, Pose, rotation
+
+HALF_WALL_M = 0.05
+"""Each room builds its own half of a wall, inside its outline."""
+
+
+@dataclass(frozen=True)
+class Room:
+    """A room's type and its outline, which runs along the middle of its walls."""
+
+    kind: str
+    outline: Polygon
+
+    @cached_property
+    def floor(self) -> Polygon:
+        """The part inside the walls."""
+        return self.outline.buffer(-HALF_WALL_M, join_style="mitre")
+
+
+@dataclass(frozen=True)
+class Opening:
+    """A gap in the wall between two rooms."""
+
+    start: Point2
+    end: Point2
+    door: bool = True
+    """A doorway has a frame and a lintel; otherwise the wall is absent, as in an open plan."""
+
+    @property
+    def line(self) -> LineString:
+        return LineString([self.start, self.end])
+
+    def zone(self, depth_m: float) -> Polygon:
+        """The floor within `depth_m` of the gap, on both sides."""
+        return self.line.buffer(depth_m, cap_style="flat")
+
+
+@dataclass(frozen=True)
+class Item:
+    """One object."""
+
+    category: str
+    model: str
+    pose: Pose
+    """The middle of its footprint, and the way its front faces."""
+    base_m: float
+    """The height of its underside."""
+    size_m: Point3
+    """Depth, width and height."""
+    colour: str
+    painted: bool
+    on_furniture: bool = False
+
+    @cached_property
+    def footprint(self) -> Polygon:
+        x, y = self.size_m[0] / 2, self.size_m[1] / 2
+        return Polygon([self.pose.to_world(p) for p in ((x, y), (-x, y), (-x, -y), (x, -y))])
+
+    @property
+    def centre(self) -> Point3:
+        return *self.pose.xy, self.base_m + self.size_m[2] / 2
+
+    @property
+    def placement(self) -> tuple[Array, Point3]:
+        """The linear map and the shift that take its model's unit cube into the scene."""
+        return rotation(0, 0, self.pose.yaw_rad) * np.array(self.size_m), (*self.pose.xy, self.base_m)
+
+    def distance_to(self, point: Point2) -> float:
+        """From a point to its footprint."""
+        return float(self.footprint.distance(shapely.Point(point)))
+
+
+@dataclass
+class Scene:
+    """One floor of a building."""
+
+    name: str
+    kind: Literal["home", "office"]
+    rooms: list[Room]
+    openings: list[Opening]
+    items: list[Item] = field(default_factory=list)
+
+    def room_at(self, point: Point2) -> int:
+        """The index of the room that holds a point, or else of the nearest."""
+        outlines = [room.outline for room in self.rooms]
+        return int(np.argmin(shapely.distance(outlines, shapely.Point(point))))
+
+    def instances(self, category: str) -> list[int]:
+        """The indices of the items of a category."""
+        return [index for index, item in enumerate(self.items) if item.category == category]

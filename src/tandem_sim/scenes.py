@@ -1,0 +1,44 @@
+"""Turns the name of a scene and a seed into a furnished scene."""
+
+from pathlib import Path
+
+import numpy as np
+
+from tandem.dialogue import Reading
+from tandem.errors import BadInput
+from tandem_sim import floor_plans, procthor
+from tandem_sim.furnishing import furnish, scatter
+from tandem_sim.furniture import Furniture
+from tandem_sim.placing import Placer
+from tandem_sim.scene import Scene
+
+_GENERATORS = {"home": floor_plans.home, "office": floor_plans.office}
+_PROCTHOR_ENDINGS = (".json", ".jsonl", ".json.gz", ".jsonl.gz")
+
+
+def check_source(source: str) -> None:
+    """Refuse a name that cannot be a scene, before anything is downloaded."""
+    if source in _GENERATORS:
+        return
+    if not source.endswith(_PROCTHOR_ENDINGS):
+        endings = ", ".join(_PROCTHOR_ENDINGS)
+        raise BadInput(f"unknown scene '{source}' (choose home, office, or a ProcTHOR file: {endings})")
+    if not Path(source).is_file():
+        raise BadInput(f"there is no scene file {source}")
+
+
+def load_scene(source: str, seed: int, furniture: Furniture, goal: Reading | None = None) -> Scene:
+    """A scene, stocked with several of the goal's category if that is a loose thing."""
+    check_source(source)
+    rng = np.random.default_rng([seed, 1])
+    if source in _GENERATORS:
+        placer = Placer(_GENERATORS[source](f"{source}-{seed}", rng), furniture, rng)
+        furnish(placer)
+    else:
+        path = Path(source)
+        house, index = procthor.read_house(path, seed)
+        placer = Placer(procthor.floor_plan(house, f"{path.name}#{index}"), furniture, rng)
+        procthor.add_objects(house, path.with_name("asset-database.json"), placer)
+    goal = goal or Reading()
+    scatter(placer, goal.category, goal.room)
+    return placer.scene

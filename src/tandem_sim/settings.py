@@ -1,0 +1,16 @@
+"""The simulator's settings. Its noise is fixed by the benchmark, and is not among them."""
+
+from pathlib import Path
+
+from pydantic import Field
+
+from tandem.settings import Section
+
+
+class SimulatorSettings(Section):
+    """Settings of the embedded simulator."""
+
+    furniture: Path | None = None
+    """A folder of `.sh3f` files to read on first use, instead of downloading them."""
+    oracle_error: float = Field(0.0, ge=0, le=1)
+    """The share of the simulated person's answers that are bad: half wrong, half "I don't know"."""
