@@ -33,18 +33,30 @@ class RoomVote:
 class Context:
     """Votes and instances, placed in the rooms of one map."""
 
-    def __init__(self, votes: Sequence[RoomVote], instances: Sequence[Instance], snapshot: MapSnapshot | None) -> None:
+    def __init__(
+        self, votes: Sequence[RoomVote], instances: Sequence[Instance], snapshot: MapSnapshot | None
+    ) -> None:
         self._snapshot = snapshot
         self._instances = [instance for instance in instances if instance.probability > 0.3]
         self._vote_points = np.reshape([vote.focus for vote in votes], (-1, 2))
         self._vote_logs = np.reshape([vote.log_shares for vote in votes], (-1, len(ROOMS)))
-        self._boxes = np.reshape([(i.extent.low, i.extent.high) for i in self._instances], (-1, 2, 3))[..., :2]
-        self._vote_rooms, self._rooms = self.room_of(self._vote_points), self.room_of(self._boxes.mean(axis=1))
+        self._boxes = np.reshape(
+            [(i.extent.low, i.extent.high) for i in self._instances], (-1, 2, 3)
+        )[..., :2]
+        self._vote_rooms, self._rooms = (
+            self.room_of(self._vote_points),
+            self.room_of(self._boxes.mean(axis=1)),
+        )
         self._sure = np.array([instance.probability for instance in self._instances])
-        self._names, self._kinds = np.unique([i.category for i in self._instances], return_inverse=True)
+        self._names, self._kinds = np.unique(
+            [i.category for i in self._instances], return_inverse=True
+        )
         kinds = [category(str(name)) for name in self._names]
         self._furniture = np.array([kind.furniture for kind in kinds], bool)
-        self._tells = np.log(np.reshape([kind.affinity for kind in kinds], (-1, len(ROOMS)))) * self._furniture[:, None]
+        self._tells = (
+            np.log(np.reshape([kind.affinity for kind in kinds], (-1, len(ROOMS))))
+            * self._furniture[:, None]
+        )
 
     def room_of(self, points: Array) -> Array:
         """The room numbers of (n, 2) points; 0 where the map shows none."""
@@ -64,14 +76,22 @@ class Context:
     def _bearing_on(self, point: Array, others: Array, their_rooms: Array) -> Array:
         """How much evidence at each of the other points says about this one."""
         room = self.room_of(point[None])[0]
-        shared = np.where((room == 0) | (their_rooms == 0), 0.3, np.where(their_rooms == room, 1, _OTHER_ROOM))
-        return np.asarray(shared * np.exp(-0.5 * np.square(others - point).sum(axis=1) / _ROOM_RADIUS_M**2))
+        shared = np.where(
+            (room == 0) | (their_rooms == 0), 0.3, np.where(their_rooms == room, 1, _OTHER_ROOM)
+        )
+        return np.asarray(
+            shared * np.exp(-0.5 * np.square(others - point).sum(axis=1) / _ROOM_RADIUS_M**2)
+        )
 
     def _room_types(self, point: Array) -> Array:
         weights = self._bearing_on(point, self._vote_points, self._vote_rooms)
         total = float(weights.sum())
-        log_odds = weights @ self._vote_logs * effective_count(total, _VOTE_CORRELATION) / max(total, 1e-9)
-        present = self._per_category(self._sure * self._bearing_on(point, self._boxes.mean(axis=1), self._rooms))
+        log_odds = (
+            weights @ self._vote_logs * effective_count(total, _VOTE_CORRELATION) / max(total, 1e-9)
+        )
+        present = self._per_category(
+            self._sure * self._bearing_on(point, self._boxes.mean(axis=1), self._rooms)
+        )
         odds = ROOM_PRIOR * np.exp(log_odds + _FURNITURE_WEIGHT * present @ self._tells)
         return np.asarray((1 - _DOUBT) * odds / odds.sum() + _DOUBT * ROOM_PRIOR)
 
@@ -84,7 +104,9 @@ class Context:
         # Furniture that is nearer crowds a landmark out.
         nearer = (gaps[None] < gaps[:, None] - 0.2) @ (real * self._furniture[self._kinds])
         reach = np.where(self._furniture[self._kinds], _LANDMARK_RANGE_M, _LANDMARK_RANGE_M / 2)
-        return np.asarray(real / (1 + np.exp(2 * (nearer - _LANDMARKS))) * np.exp(-((gaps / reach) ** 4)))
+        return np.asarray(
+            real / (1 + np.exp(2 * (nearer - _LANDMARKS))) * np.exp(-((gaps / reach) ** 4))
+        )
 
     def _per_category(self, values: Array) -> Array:
         largest = np.zeros(len(self._names))

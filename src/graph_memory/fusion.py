@@ -9,7 +9,7 @@ import numpy as np
 from graph_memory.settings import MemorySettings
 from graph_memory.track import Track
 from tandem.geometry import Extent
-from tandem.sensing import Observation, PixelBox, Sighting, detection_chance
+from tandem.sensing import Observation, PixelBox, Sighting, detection_chance, nested
 from tandem.vocabulary import category
 
 _MISS_RANGE_M = 5.0
@@ -45,16 +45,22 @@ class Fusion:
         everything = self.tracks()
         if not tracks:
             return []
-        own, all_boxes = (np.array([(t.extent.low, t.extent.high) for t in ts]) for ts in (tracks, everything))
+        own, all_boxes = (
+            np.array([(t.extent.low, t.extent.high) for t in ts]) for ts in (tracks, everything)
+        )
         low, high = own[:, None, 0] - 0.08, own[:, None, 1] + 0.08
         other_low, other_high = all_boxes[:, 0] - 0.08, all_boxes[:, 1] + 0.08
-        shared = np.maximum(np.minimum(high, other_high) - np.maximum(low, other_low), 0).prod(axis=2)
+        shared = np.maximum(np.minimum(high, other_high) - np.maximum(low, other_low), 0).prod(
+            axis=2
+        )
         union = (high - low).prod(axis=2) + (other_high - other_low).prod(axis=1) - shared
         rivals = (shared / union > _RIVAL_OVERLAP) & np.not_equal.outer(
             np.array([t.category for t in tracks]), np.array([t.category for t in everything])
         )
         odds = np.exp([t.log_odds for t in tracks])
-        return list((odds / (1 + odds + rivals @ np.exp([t.log_odds for t in everything]))).tolist())
+        return list(
+            (odds / (1 + odds + rivals @ np.exp([t.log_odds for t in everything]))).tolist()
+        )
 
     def _match(self, sighting: Sighting, matched: dict[int, PixelBox]) -> Track:
         """The sighting's track, new if need be. Two boxes apart in one frame are two objects."""
@@ -63,7 +69,8 @@ class Fusion:
         options = [
             track
             for track in self._tracks[name]
-            if _could_be_one(track.extent, extent, name, slack_m) and _nested(matched.get(track.id, box), box)
+            if _could_be_one(track.extent, extent, name, slack_m)
+            and nested(matched.get(track.id, box), box)
         ]
         if options:
             return min(options, key=lambda track: math.dist(track.extent.centre, extent.centre))
@@ -86,12 +93,6 @@ def _could_be_one(one: Extent, other: Extent, name: str, slack_m: float) -> bool
     above_m = max(one.low[2] - other.high[2], other.low[2] - one.high[2])
     span_m = max(max(one.high[i], other.high[i]) - min(one.low[i], other.low[i]) for i in (0, 1))
     return above_m < 0.3 and (one.gap_to(other) < slack_m or span_m < 1.2 * category(name).width_m)
-
-
-def _nested(one: PixelBox, other: PixelBox) -> bool:
-    """Whether most of the smaller box lies in the larger."""
-    shared = math.prod(max(min(one[i + 2], other[i + 2]) - max(one[i], other[i]), 0) for i in (0, 1))
-    return shared >= 0.5 * min((box[2] - box[0]) * (box[3] - box[1]) for box in (one, other))
 
 
 def _count_miss(track: Track, observation: Observation) -> None:

@@ -1,6 +1,6 @@
 """The graph of objects, rooms and relations."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import networkx as nx
 import numpy as np
@@ -8,10 +8,14 @@ import numpy as np
 from graph_memory.context import Context
 from tandem.geometry import Extent
 from tandem.places import BlockedDirection, Instance, MapSnapshot
+from tandem.vocabulary import likeliest
 
 
 def build_graph(
-    instances: Sequence[Instance], blocked: Sequence[BlockedDirection], context: Context, snapshot: MapSnapshot | None
+    instances: Sequence[Instance],
+    blocked: Sequence[BlockedDirection],
+    context: Context,
+    snapshot: MapSnapshot | None,
 ) -> nx.MultiDiGraph:
     """Nodes of `kind` object, room and blocked direction; edges keyed `in`, `on` and `near`."""
     graph = nx.MultiDiGraph()
@@ -22,8 +26,10 @@ def build_graph(
             return
         if f"room {number}" not in graph:
             cells = snapshot.room_grid.centres(np.argwhere(snapshot.rooms == number))
-            middle = tuple(cells[np.linalg.norm(cells - cells.mean(axis=0), axis=1).argmin()].tolist())
-            name = _likeliest(context.around(Extent.at(middle)).rooms)
+            middle = tuple(
+                cells[np.linalg.norm(cells - cells.mean(axis=0), axis=1).argmin()].tolist()
+            )
+            name = likeliest(context.around(Extent.at(middle)).rooms)
             graph.add_node(f"room {number}", kind="room", name=name, position=middle)
         graph.add_edge(node, f"room {number}", "in")
 
@@ -32,7 +38,7 @@ def build_graph(
             f"object {instance.id}",
             kind="object",
             name=instance.category,
-            colour=_likeliest(instance.colours),
+            colour=likeliest(instance.colours),
             probability=instance.probability,
             position=instance.extent.centre,
         )
@@ -42,13 +48,14 @@ def build_graph(
             relation = "on" if _stands_on(instance.extent, other.extent) else "near"
             graph.add_edge(f"object {instance.id}", f"object {other.id}", relation)
     for number, direction in enumerate(blocked, 1):
-        graph.add_node(f"blocked {number}", kind="blocked direction", position=direction.start.xy, towards=direction.goal)
+        graph.add_node(
+            f"blocked {number}",
+            kind="blocked direction",
+            position=direction.start.xy,
+            towards=direction.goal,
+        )
         put_in_room(f"blocked {number}", Extent.at(direction.start.xy))
     return graph
-
-
-def _likeliest(shares: Mapping[str, float]) -> str | None:
-    return max(shares, key=shares.__getitem__, default=None)
 
 
 def _stands_on(one: Extent, other: Extent) -> bool:

@@ -51,7 +51,9 @@ class GraphMemory:
         """The objects that it believes in, their rooms and relations, and blocked directions."""
         instances = self._instances(self._fusion.tracks())
         context = Context(self._votes, instances, self._snapshot)
-        return build_graph([i for i in instances if i.probability > 0.5], self._blocked, context, self._snapshot)
+        return build_graph(
+            [i for i in instances if i.probability > 0.5], self._blocked, context, self._snapshot
+        )
 
     def _instances(self, tracks: list[Track]) -> list[Instance]:
         return [

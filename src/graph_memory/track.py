@@ -68,7 +68,10 @@ class Track:
     @property
     def best_view(self) -> tuple[float, Sighting]:
         """The stamp and sighting that show it best."""
-        return max(((v.stamp_s, v.sighting) for v in self._views if v.sighting), key=lambda v: _clarity(v[1]))
+        return max(
+            ((v.stamp_s, v.sighting) for v in self._views if v.sighting),
+            key=lambda v: _clarity(v[1]),
+        )
 
     @property
     def colours(self) -> Array | None:
@@ -76,15 +79,21 @@ class Track:
         said = [s.detection.colours for s in self._sightings if s.detection.colours]
         if not said:
             return None
-        votes = np.log([as_vector(colours, COLOURS) + _STRAY_COLOUR for colours in said]).mean(axis=0)
+        votes = np.log([as_vector(colours, COLOURS) + _STRAY_COLOUR for colours in said]).mean(
+            axis=0
+        )
         odds = np.exp(votes * effective_count(len(said), 2 * self.settings.view_correlation))
         return np.asarray(odds / odds.sum())
 
     @property
     def embedding(self) -> Array | None:
         """The mean of the views' embeddings, as a unit vector."""
-        vectors = [s.detection.embedding for s in self._sightings if s.detection.embedding is not None]
-        return np.sum(vectors, axis=0) / np.linalg.norm(np.sum(vectors, axis=0)) if vectors else None
+        vectors = [
+            s.detection.embedding for s in self._sightings if s.detection.embedding is not None
+        ]
+        return (
+            np.sum(vectors, axis=0) / np.linalg.norm(np.sum(vectors, axis=0)) if vectors else None
+        )
 
     @property
     def _sightings(self) -> list[Sighting]:
@@ -94,7 +103,11 @@ class Track:
         def rank(view: _Viewpoint) -> tuple[bool, float]:
             return (True, view.log_odds) if view.sighting else (False, -view.log_odds)
 
-        same_spot = [v for v in self._views if math.dist(v.position, new.position) < self.settings.same_viewpoint_m]
+        same_spot = [
+            v
+            for v in self._views
+            if math.dist(v.position, new.position) < self.settings.same_viewpoint_m
+        ]
         if same_spot and rank(new) <= max(map(rank, same_spot)):
             return
         self._views = [v for v in self._views if v not in same_spot[:1]] + [new]
@@ -120,4 +133,9 @@ def misfit(sighting: Sighting) -> float:
 def _clarity(sighting: Sighting) -> float:
     """Near, whole and sure views say most about where an object is."""
     whole = 0.4 if sighting.cut_off else 1.0
-    return (0.05 + sighting.detection.score) * whole * math.exp(-misfit(sighting)) / (0.5 + sighting.range_m) ** 2
+    return (
+        (0.05 + sighting.detection.score)
+        * whole
+        * math.exp(-misfit(sighting))
+        / (0.5 + sighting.range_m) ** 2
+    )

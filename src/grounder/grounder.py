@@ -40,4 +40,6 @@ class FrameGrounder:
         scale = view.intrinsics.fx / frame.view.intrinsics.fx
         sightings = tuple(filter(None, (lift(found, view, scale) for found in percept.detections)))
         coarse = view.shrunk(_COARSE_WIDTH_PX)
-        return Observation(frame.stamp_s, frame.pose, coarse, watch.categories, sightings, percept.rooms)
+        return Observation(
+            frame.stamp_s, frame.pose, coarse, watch.categories, sightings, percept.rooms
+        )

@@ -32,4 +32,6 @@ class KeyFrames:
 
     def _alike(self, one: Pose, other: Pose) -> bool:
         near = one.distance_to(other.xy) < self._settings.key_frame_m
-        return near and abs(wrap(one.yaw_rad - other.yaw_rad)) < math.radians(self._settings.key_frame_deg)
+        return near and abs(wrap(one.yaw_rad - other.yaw_rad)) < math.radians(
+            self._settings.key_frame_deg
+        )

@@ -43,7 +43,10 @@ def lift(detection: Detection, view: DepthView, scale: float) -> Sighting | None
     range_m = float(depths[peak])
     noise_m = 0.05 + float(depth_noise_m(depths[peak]))
     thickness_m = min(kind.width_m, 1.2 * angle * range_m)
-    surface = points[(depth > range_m - noise_m - 0.3 * thickness_m) & (depth < range_m + noise_m + 0.5 * thickness_m)]
+    surface = points[
+        (depth > range_m - noise_m - 0.3 * thickness_m)
+        & (depth < range_m + noise_m + 0.5 * thickness_m)
+    ]
     if len(surface) < 3:
         return None
     cut_off = min(left, top, lens.width - right, lens.height - bottom) < 0.01 * lens.width

@@ -16,7 +16,7 @@ class GrounderSettings(Section):
     """The image-text model that re-scores crops, and tells colours and rooms."""
     device: Literal["auto", "cpu", "cuda"] = "auto"
     """`auto` takes CUDA when present."""
-    proposal_threshold: float = Field(0.03, gt=0, lt=1)
+    proposal_threshold: float = Field(0.025, gt=0, lt=1)
     """Boxes of the wanted category from this score up are re-scored on their crop."""
     landmark_threshold: float = Field(0.15, gt=0, lt=1)
     """Boxes of other categories are taken as they are, from this score up."""

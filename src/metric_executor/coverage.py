@@ -55,7 +55,9 @@ class Coverage:
         behind = observation.view.clearance_behind(np.column_stack([spots, heights]))
         seen = (behind > -0.25 - depth_noise_m(ranges) / 2) & (ranges < _BAND_EDGES_M[-1])
         cells = np.nonzero(seen.reshape(grid.shape))
-        self._looks[(slice(None), *window)][(np.searchsorted(_BAND_EDGES_M, ranges[seen]), *cells)] += 1
+        self._looks[(slice(None), *window)][
+            (np.searchsorted(_BAND_EDGES_M, ranges[seen]), *cells)
+        ] += 1
 
         above = np.column_stack([spots, np.full(len(spots), _SIGHT_LINE_M)])
         over = observation.view.clearance_behind(above) > 0.15 + depth_noise_m(ranges)
@@ -79,9 +81,13 @@ class Coverage:
     def survey(self, terrain: Terrain, size_m: float) -> Survey:
         opaque = self.opaque(terrain)
         occupied, wall = (pooled(mask, COARSE) > 0 for mask in (terrain.obstacles, terrain.walls))
-        worth = np.select([wall, opaque, occupied], [_WORTH["wall"], _WORTH["unseen"], _WORTH["furniture"]])
+        worth = np.select(
+            [wall, opaque, occupied], [_WORTH["wall"], _WORTH["unseen"], _WORTH["furniture"]]
+        )
         unsearched = worth * terrain.coarse.cell_m**2 * self.missed(size_m)
-        unknown = (pooled(~terrain.blocked, COARSE) == 0) & ~occupied & ~wall & ~self._looks.any(axis=0)
+        unknown = (
+            (pooled(~terrain.blocked, COARSE) == 0) & ~occupied & ~wall & ~self._looks.any(axis=0)
+        )
         return Survey(terrain.coarse, unsearched, unknown, occupied, opaque, _coarse_tops(terrain))
 
     def _fit(self, grid: Grid) -> None:

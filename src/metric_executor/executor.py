@@ -33,7 +33,9 @@ _REPLANS = 4
 class MetricExecutor:
     """Fed through its `on_` methods, and asked by the planner through the rest."""
 
-    def __init__(self, robot: Robot, settings: ExecutorSettings, drive: Drive, clock: Clock) -> None:
+    def __init__(
+        self, robot: Robot, settings: ExecutorSettings, drive: Drive, clock: Clock
+    ) -> None:
         self._robot, self._settings, self._drive, self._clock = robot, settings, drive, clock
         self._map, self._coverage = OccupancyMap(robot, settings), Coverage()
         self._pose, self._travelled_m = Pose(0, 0), 0.0
@@ -71,11 +73,15 @@ class MetricExecutor:
         unseen = self._coverage.opaque(terrain).repeat(2, axis=0).repeat(2, axis=1)
         walls = (pooled(terrain.walls, 2) > 0) | (unseen & (pooled(terrain.obstacles, 2) > 0))
         grid = terrain.grid.coarser(2)
-        return MapSnapshot(terrain.grid, cells, grid, rooms.segment(pooled(cells > 0, 2) > 0, walls, grid.cell_m))
+        return MapSnapshot(
+            terrain.grid, cells, grid, rooms.segment(pooled(cells > 0, 2) > 0, walls, grid.cell_m)
+        )
 
     def places(self, size_m: float) -> list[Place]:
         survey = self._coverage.survey(self._terrain, size_m)
-        return find_places(self._terrain, survey, size_m, self._pose, self._coverage.poses, self._settings)
+        return find_places(
+            self._terrain, survey, size_m, self._pose, self._coverage.poses, self._settings
+        )
 
     def vantage(self, target: Instance, within_m: float, avoid: Sequence[Point2]) -> Pose | None:
         return find_vantage(self._terrain, self._pose, target, within_m, avoid)
@@ -154,7 +160,9 @@ class MetricExecutor:
         short = wrap(heading_rad - self._pose.yaw_rad)
         for turn in (short, short - math.copysign(math.tau, short)):
             path = here + np.linspace(0, turn, int(abs(turn) / 0.2) + 2)[:, None] * (0, 0, 1)
-            if sweep_clearance(here, path[-1], blocked, self._robot) >= safe_clearance(here, blocked, self._robot):
+            if sweep_clearance(here, path[-1], blocked, self._robot) >= safe_clearance(
+                here, blocked, self._robot
+            ):
                 return self._follow(path, self._travelled_m + 0.2, deadline) is Progress.ARRIVED
         return False
 

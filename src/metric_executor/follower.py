@@ -23,7 +23,9 @@ def sweep_clearance(start: Array, end: Array, blocked: Array, robot: Robot) -> f
     """The least clearance on the straight move between two (x, y, yaw) poses, after `start`."""
     travel_m = math.hypot(*(end - start)[:2]) + abs(end[2] - start[2]) * robot.turning_radius_m
     shares = np.linspace(0, 1, int(travel_m / 0.04) + 2)[1:, None]
-    return float(clearances(start + shares * (end - start), blocked, robot.length_m, robot.width_m).min())
+    return float(
+        clearances(start + shares * (end - start), blocked, robot.length_m, robot.width_m).min()
+    )
 
 
 def safe_clearance(start: Array, blocked: Array, robot: Robot) -> float:

@@ -48,7 +48,9 @@ class OccupancyMap:
 
     def obstacles(self, window: tuple[slice, slice] = (slice(None), slice(None))) -> Array:
         """Where something is within the robot's height."""
-        return np.asarray(self._evidence[(slice(self._body_layers), *window)].max(axis=0) >= _OCCUPIED)
+        return np.asarray(
+            self._evidence[(slice(self._body_layers), *window)].max(axis=0) >= _OCCUPIED
+        )
 
     def walls(self) -> Array:
         """Where something rises above the robot."""
@@ -66,7 +68,9 @@ class OccupancyMap:
             body = stencil(0, 0, 0, robot.turning_radius_m + 0.15, CELL_M)
         else:
             body = stencil(pose.yaw_rad, robot.length_m, robot.width_m, 0, CELL_M)
-        window, _ = self.grid.around(self.grid.centres(self.grid.cells(pose.xy)), len(body) // 2 * CELL_M)
+        window, _ = self.grid.around(
+            self.grid.centres(self.grid.cells(pose.xy)), len(body) // 2 * CELL_M
+        )
         self.floor[window] |= body
 
     def add_depth(self, view: DepthView) -> None:
@@ -82,7 +86,9 @@ class OccupancyMap:
         # The nearest depth around a pixel counts, so that a near miss of an edge is not a miss.
         nearest = cv2.erode(depth, np.ones((3, 3), np.uint8))
         nearest = np.where(nearest > 0, np.maximum(nearest - 0.5 * depth_noise_m(nearest), 0.01), 0)
-        passed = DepthView(nearest, view.intrinsics, view.camera_pose).clearance_behind(witnesses) > 0.06
+        passed = (
+            DepthView(nearest, view.intrinsics, view.camera_pose).clearance_behind(witnesses) > 0.06
+        )
         passed |= self._lost_with_its_legs(view, voxels, witnesses)
         self._update(voxels[:, passed], points[raised], np.where(depth[raised] < 2.5, 2, 1))
 
@@ -111,7 +117,9 @@ class OccupancyMap:
         if not void.any():
             return np.zeros(len(witnesses), bool)
         in_void = DepthView(void * np.float32(10), view.intrinsics, view.camera_pose)
-        return np.asarray((in_void.clearance_behind(witnesses) < 9.5) & (self._vacated[voxels[1], voxels[2]] > 0))
+        return np.asarray(
+            (in_void.clearance_behind(witnesses) < 9.5) & (self._vacated[voxels[1], voxels[2]] > 0)
+        )
 
     def _voxels_near(self, origin: Array, radius_m: float, layers: int) -> tuple[Array, Array]:
         """The (3, n) indices of the voxels with any evidence, and their (n, 3) witness points."""
@@ -119,18 +127,31 @@ class OccupancyMap:
         block = self._evidence[:layers, xs, ys] > 0
         voxels = np.array(np.unravel_index(np.flatnonzero(block), block.shape))
         voxels += np.array([[0], [xs.start], [ys.start]])
-        return voxels, np.column_stack([self.grid.centres(voxels[1:].T), self._witness_m[tuple(voxels)]])
+        return voxels, np.column_stack(
+            [self.grid.centres(voxels[1:].T), self._witness_m[tuple(voxels)]]
+        )
 
     def _update(self, missed: Array, hits: Array, weights: Array) -> None:
         corner = self.grid.x_m, self.grid.y_m
-        _weigh(missed, hits.astype(np.float64), weights, *corner, self._evidence, self._witness_m, self._vacated)
+        _weigh(
+            missed,
+            hits.astype(np.float64),
+            weights,
+            *corner,
+            self._evidence,
+            self._witness_m,
+            self._vacated,
+        )
         self.revision += 1
 
     def _grow(self, centre: Point2) -> None:
         old = self.grid
         corner = np.array([old.x_m, old.y_m])
         far_corner = corner + np.multiply(old.shape, CELL_M)
-        low, high = np.subtract(centre, _SENSOR_REACH_M + 0.5), np.add(centre, _SENSOR_REACH_M + 0.5)
+        low, high = (
+            np.subtract(centre, _SENSOR_REACH_M + 0.5),
+            np.add(centre, _SENSOR_REACH_M + 0.5),
+        )
         if (low >= corner).all() and (high <= far_corner).all():
             return
         low, high = np.floor(low / _GROWTH_M) * _GROWTH_M, np.ceil(high / _GROWTH_M) * _GROWTH_M
@@ -151,7 +172,9 @@ def _polar(offsets: Array) -> tuple[Array, Array]:
     """The number of the direction bin of each of (n, 3) offsets, and its length."""
     x, y, z = offsets.T
     level, count = np.hypot(x, y), round(math.tau / _LIDAR_BIN_RAD)
-    azimuth, elevation = (np.floor(np.arctan2(*pair) / _LIDAR_BIN_RAD) % count for pair in ((y, x), (z, level)))
+    azimuth, elevation = (
+        np.floor(np.arctan2(*pair) / _LIDAR_BIN_RAD) % count for pair in ((y, x), (z, level))
+    )
     return (azimuth * count + elevation).astype(int), np.hypot(level, z)
 
 
@@ -166,20 +189,35 @@ def _join_floor(points: Array, level: Array, x_m: float, y_m: float, floor: Arra
                 dy = points[row - 1, column, 1] - points[row, column, 1]
                 steps = int(max(abs(dx), abs(dy)) / CELL_M) + 1
                 for step in range(steps if steps <= 8 else 0):
-                    floor[int((x + dx * step / steps) / CELL_M), int((y + dy * step / steps) / CELL_M)] = True
+                    floor[
+                        int((x + dx * step / steps) / CELL_M), int((y + dy * step / steps) / CELL_M)
+                    ] = True
 
 
 @compiled
 def _weigh(
-    missed: Array, hits: Array, weights: Array, x_m: float, y_m: float, evidence: Array, witness_m: Array, vacated: Array
+    missed: Array,
+    hits: Array,
+    weights: Array,
+    x_m: float,
+    y_m: float,
+    evidence: Array,
+    witness_m: Array,
+    vacated: Array,
 ) -> None:
     """Count each voxel once for this reading; a hit overrules a miss."""
     flag = 64
     voxels = np.empty((len(hits), 3), np.int64)
     count = 0
     for n in range(len(hits)):
-        layer, x, y = int(hits[n, 2] / LAYER_M), int((hits[n, 0] - x_m) / CELL_M), int((hits[n, 1] - y_m) / CELL_M)
-        inside = layer < evidence.shape[0] and 0 <= x < evidence.shape[1] and 0 <= y < evidence.shape[2]
+        layer, x, y = (
+            int(hits[n, 2] / LAYER_M),
+            int((hits[n, 0] - x_m) / CELL_M),
+            int((hits[n, 1] - y_m) / CELL_M),
+        )
+        inside = (
+            layer < evidence.shape[0] and 0 <= x < evidence.shape[1] and 0 <= y < evidence.shape[2]
+        )
         if inside and evidence[layer, x, y] < flag:
             evidence[layer, x, y] = min(evidence[layer, x, y] + weights[n], _MOST) + flag
             witness_m[layer, x, y] = hits[n, 2]

@@ -33,7 +33,9 @@ def plan(terrain: Terrain, start: Pose, goal: Pose | Point2) -> Array | None:
     roomy = terrain.clearance_m > robot.width_m / 2 + terrain.margin_m - 0.02
     near_start, _ = grid.around(start.xy, _ESCAPE_CELLS * grid.cell_m)
     roomy[near_start] |= terrain.clearance_m[near_start] > robot.width_m / 2
-    cost = np.where(roomy, grid.cell_m * (1 + 2.5 * np.maximum(_COMFORT_M - terrain.clearance_m, 0)), np.inf)
+    cost = np.where(
+        roomy, grid.cell_m * (1 + 2.5 * np.maximum(_COMFORT_M - terrain.clearance_m, 0)), np.inf
+    )
 
     window, local = grid.around(point, _GOAL_M)
     ends = local.centres(np.argwhere(roomy[window]))
@@ -45,7 +47,18 @@ def plan(terrain: Terrain, start: Pose, goal: Pose | Point2) -> Array | None:
     numbers = np.cumsum(open_cells, dtype=np.int32).reshape(grid.shape) - 1
     outlines = _outlines(robot.length_m, robot.width_m, terrain.margin_m, grid.cell_m)
     cramped = terrain.clearance_m <= robot.turning_radius_m + terrain.margin_m + 0.02
-    states = _search(x, y, _heading(start.yaw_rad), heading, cost, to_goal, numbers, cramped, terrain.blocked, outlines)
+    states = _search(
+        x,
+        y,
+        _heading(start.yaw_rad),
+        heading,
+        cost,
+        to_goal,
+        numbers,
+        cramped,
+        terrain.blocked,
+        outlines,
+    )
     if len(states) == 0:
         return None
     path = np.column_stack([grid.centres(states[::-1, :2]), _YAWS[states[::-1, 2]]])
@@ -60,7 +73,9 @@ def _heading(yaw_rad: float) -> int:
 def _outlines(length_m: float, width_m: float, margin_m: float, cell_m: float) -> Array:
     """(32, n, 2) the cells that the body needs at each heading, and halfway to the next."""
     halfway = _YAWS + wrap(np.roll(_YAWS, -1) - _YAWS) / 2
-    masks = [stencil(yaw, length_m, width_m, margin_m, cell_m) for yaw in np.ravel([_YAWS, halfway], "F")]
+    masks = [
+        stencil(yaw, length_m, width_m, margin_m, cell_m) for yaw in np.ravel([_YAWS, halfway], "F")
+    ]
     most = max(int(mask.sum()) for mask in masks)
     return np.array([np.resize(np.argwhere(mask) - len(mask) // 2, (most, 2)) for mask in masks])
 
@@ -103,7 +118,10 @@ def _search(
             else:
                 way = 2 * (move - len(_MOVES)) - 1
                 heading, outline = (k + way) % _HEADINGS, (2 * k + way) % (2 * _HEADINGS)
-            if to_goal[i, j] == np.inf or so_far + price >= best[numbers[i, j] * _HEADINGS + heading]:
+            if (
+                to_goal[i, j] == np.inf
+                or so_far + price >= best[numbers[i, j] * _HEADINGS + heading]
+            ):
                 continue
             if cramped[i, j]:
                 overlap = _overlap(i, j, outlines[2 * heading], blocked)
@@ -113,7 +131,17 @@ def _search(
                     continue
                 price += 0.2 * overlap
             best[numbers[i, j] * _HEADINGS + heading] = so_far + price
-            heapq.heappush(queue, (so_far + price + _EAGERNESS * to_goal[i, j], so_far + price, i, j, heading, done - 1))
+            heapq.heappush(
+                queue,
+                (
+                    so_far + price + _EAGERNESS * to_goal[i, j],
+                    so_far + price,
+                    i,
+                    j,
+                    heading,
+                    done - 1,
+                ),
+            )
     return states[:0]
 
 

@@ -3,6 +3,7 @@
 import heapq
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -27,20 +28,28 @@ _NEARER_PER_M = 0.07
 _TIGHT_SPOT = 0.4
 """A spot without room to turn is worth this much less."""
 _LEAST_VIEW_SHARE = 0.12
+_NOOK_M2 = 2.0
+"""An unknown patch this small is more often a shadow than a way on."""
+_MORE_TO_COME = 0.25
+"""While frontiers are open, at least this share of the mapped area may still be unknown."""
 _RAY_BEARINGS = np.arange(RAYS) * math.tau / RAYS
 
 
 class _Lookouts:
     """What each spot would see, as the search's remaining worth is handed out."""
 
-    def __init__(self, terrain: Terrain, survey: Survey, size_m: float, spots: Array, looked: Sequence[Pose]) -> None:
+    def __init__(
+        self, terrain: Terrain, survey: Survey, size_m: float, spots: Array, looked: Sequence[Pose]
+    ) -> None:
         self._survey, self._spots = survey, spots
         self._left = np.where(survey.unknown, survey.grid.cell_m**2, survey.unsearched_m2)
         robot, grid = terrain.robot, survey.grid
         # The lower edge of the picture hides low things that are close.
         steepest = math.tan(math.radians(robot.camera_pitch_deg + 20))
         self._blind = np.maximum(robot.camera_height_m - survey.tops_m, 0) / steepest / grid.cell_m
-        self._chance = detection_chance(size_m, np.arange(int(_REACH_M / grid.cell_m) + 3) * grid.cell_m)
+        self._chance = detection_chance(
+            size_m, np.arange(int(_REACH_M / grid.cell_m) + 3) * grid.cell_m
+        )
         self._in_cells = (spots - (grid.x_m, grid.y_m)) / grid.cell_m
         before = np.array([(pose.x, pose.y, pose.yaw_rad) for pose in looked]).reshape(-1, 3)
         same_spot = np.linalg.norm(spots[:, None] - before[:, :2], axis=2) < _SAME_SPOT_M
@@ -75,14 +84,21 @@ class _Lookouts:
 
 
 def find_places(
-    terrain: Terrain, survey: Survey, size_m: float, pose: Pose, looked: Sequence[Pose], settings: ExecutorSettings
+    terrain: Terrain,
+    survey: Survey,
+    size_m: float,
+    pose: Pose,
+    looked: Sequence[Pose],
+    settings: ExecutorSettings,
 ) -> list[Place]:
     """The reachable places that together reveal the most, by greedy cover."""
     spots = np.vstack([pose.xy, _spots(terrain)])
     metres = terrain.metres_from(pose.xy)[terrain.coarse.at(spots)]
     metres[0] = 0
     spots, metres = spots[np.isfinite(metres)], metres[np.isfinite(metres)]
-    appeal = np.exp(-_NEARER_PER_M * metres) * np.where(terrain.turnable[terrain.grid.at(spots)], 1, _TIGHT_SPOT)
+    appeal = np.exp(-_NEARER_PER_M * metres) * np.where(
+        terrain.turnable[terrain.grid.at(spots)], 1, _TIGHT_SPOT
+    )
     lookouts = _Lookouts(terrain, survey, size_m, spots, looked)
 
     # Gains only shrink, so a spot whose fresh score still leads is the best.
@@ -97,7 +113,21 @@ def find_places(
             heapq.heappush(queue, (-gain * appeal[spot], spot))
         else:
             places.append(lookouts.take(spot))
-    return places
+    mapped_m2 = float((~survey.unknown).sum()) * survey.grid.cell_m**2
+    return _with_hidden_rooms(
+        places, max(settings.building_m2 - mapped_m2, _MORE_TO_COME * mapped_m2)
+    )
+
+
+def _with_hidden_rooms(places: list[Place], expected_m2: float) -> list[Place]:
+    """Share out the floor that no spot can see yet among the wide frontiers, which lead to it."""
+    in_view = np.array([place.unexplored_m2 for place in places])
+    openness = in_view**3 / (in_view**2 + _NOOK_M2**2)
+    hidden = max(expected_m2 - in_view.sum(), 0) * openness / (openness.sum() + _NOOK_M2)
+    return [
+        replace(p, unexplored_m2=p.unexplored_m2 + float(more))
+        for p, more in zip(places, hidden, strict=True)
+    ]
 
 
 def _spots(terrain: Terrain) -> Array:
@@ -127,7 +157,9 @@ def _best_views(by_ray: Array) -> tuple[tuple[float, ...], Array]:
 
 
 @compiled
-def _gains(cells: Array, x: float, y: float, left: Array, unknown: Array, blind: Array, chance: Array) -> Array:
+def _gains(
+    cells: Array, x: float, y: float, left: Array, unknown: Array, blind: Array, chance: Array
+) -> Array:
     """For each cell in view, the worth that looking would take from it."""
     gains = np.zeros(len(cells))
     for n in range(len(cells)):

@@ -11,7 +11,9 @@ RAYS = 120
 """In a full circle, starting at +x."""
 
 
-def heights_along(grid: Grid, values: Array, starts: Array, end: Array, spare_m: Array) -> tuple[Array, Array]:
+def heights_along(
+    grid: Grid, values: Array, starts: Array, end: Array, spare_m: Array
+) -> tuple[Array, Array]:
     """Sample a map along the lines from (n, 2) `starts` to `spare_m` short of one `end`.
 
     Returns the (n, k) values met, and the (n, k) share of the way to `end` at each of them.
@@ -23,7 +25,9 @@ def heights_along(grid: Grid, values: Array, starts: Array, end: Array, spare_m:
 
 
 @compiled
-def sweep(x: float, y: float, reach: float, skip: Array, opaque: Array, occupied: Array, unknown: Array) -> Array:
+def sweep(
+    x: float, y: float, reach: float, skip: Array, opaque: Array, occupied: Array, unknown: Array
+) -> Array:
     """The cells that a camera at (x, y) would see all round, in units of cells.
 
     Returns rows of (i, j, ray), each cell once, leaving out the rays in `skip`. Unknown cells
@@ -37,7 +41,9 @@ def sweep(x: float, y: float, reach: float, skip: Array, opaque: Array, occupied
         dx, dy, crossed = math.cos(ray * math.tau / RAYS), math.sin(ray * math.tau / RAYS), False
         for step in range(2, 0 if skip[ray] else int(reach / 0.6)):
             i, j = math.floor(x + 0.6 * step * dx), math.floor(y + 0.6 * step * dy)
-            if not (0 <= i < opaque.shape[0] and 0 <= j < opaque.shape[1]) or (crossed and unknown[i, j]):
+            if not (0 <= i < opaque.shape[0] and 0 <= j < opaque.shape[1]) or (
+                crossed and unknown[i, j]
+            ):
                 break
             a, b = i - int(x) + side // 2, j - int(y) + side // 2
             if (occupied[i, j] or unknown[i, j]) and not met[a, b]:

@@ -12,6 +12,8 @@ class ExecutorSettings(Section):
     """Paths keep this far from obstacles. Above about 0.14, a 0.75 m door is too narrow."""
     obstacle_range_m: float = Field(3.6, ge=1.5, le=6)
     """Depth marks obstacles up to here. Further out, its noise would close doorways."""
+    building_m2: float = Field(150.0, gt=0, le=100_000)
+    """How large to expect the building to be, until the map shows otherwise."""
     max_places: int = Field(24, ge=1, le=100)
     """How many places to look from are offered to the planner."""
     least_gain_m2: float = Field(0.35, gt=0, le=20)

@@ -20,7 +20,9 @@ _SETTING_OFF_M = 2.5
 
 def off_limits(floor: Array, obstacles: Array) -> Array:
     """Obstacles, and all that is not known to be floor, less gaps too small for a foot."""
-    known = cv2.morphologyEx((floor | obstacles).view(np.uint8), cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8))
+    known = cv2.morphologyEx(
+        (floor | obstacles).view(np.uint8), cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8)
+    )
     return np.asarray(obstacles | (known == 0))
 
 
@@ -34,7 +36,9 @@ class Terrain:
         self._occupancy = occupancy
         self.obstacles = occupancy.obstacles()
         self.blocked = off_limits(occupancy.floor, self.obstacles)
-        self.clearance_m = cv2.distanceTransform((~self.blocked).view(np.uint8), cv2.DIST_L2, 5) * CELL_M
+        self.clearance_m = (
+            cv2.distanceTransform((~self.blocked).view(np.uint8), cv2.DIST_L2, 5) * CELL_M
+        )
         """From each cell to the nearest blocked one."""
         self._fields: dict[tuple[int, ...], Array] = {}
 
@@ -87,4 +91,8 @@ class Terrain:
             return cell
         window, grid = self.coarse.around(point, 0.3)
         spots = grid.centres(np.argwhere(np.isfinite(self._coarse_cost[window])))
-        return self.coarse.cells(spots[np.linalg.norm(spots - point, axis=1).argmin()]) if len(spots) else cell
+        return (
+            self.coarse.cells(spots[np.linalg.norm(spots - point, axis=1).argmin()])
+            if len(spots)
+            else cell
+        )

@@ -18,7 +18,9 @@ _HALF_VIEW_DOWN_RAD = math.radians(20)
 _HIDDEN, _OUT_OF_FRAME, _TIGHT, _UNTRIED_SIDE_PER_RAD = 8.0, 12.0, 1.0, 1.5
 
 
-def find_vantage(terrain: Terrain, pose: Pose, target: Instance, within_m: float, avoid: Sequence[Point2]) -> Pose | None:
+def find_vantage(
+    terrain: Terrain, pose: Pose, target: Instance, within_m: float, avoid: Sequence[Point2]
+) -> Pose | None:
     """The handiest reachable pose that faces the target with no wall between."""
     extent = target.extent
     centre, body = np.array(extent.centre[:2]), body_of(terrain, extent)
@@ -43,7 +45,9 @@ def find_vantage(terrain: Terrain, pose: Pose, target: Instance, within_m: float
     framed = np.clip(framed_m / min(max(extent.height_m, 0.05), 0.5), -1, 1)
 
     spare_m = ranges - gaps + 0.15
-    walled = heights_along(terrain.grid, terrain.walls & terrain.obstacles, spots, centre, spare_m + 0.1)[0].any(axis=1)
+    walled = heights_along(
+        terrain.grid, terrain.walls & terrain.obstacles, spots, centre, spare_m + 0.1
+    )[0].any(axis=1)
     tops, shares = heights_along(terrain.grid, terrain.tops_m, spots, centre, spare_m)
     aim_m = min(extent.low[2] + 0.7 * extent.height_m, 1.1)
     hidden = (tops > eye_m + shares * (aim_m - eye_m)).any(axis=1)

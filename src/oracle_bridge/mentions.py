@@ -52,7 +52,9 @@ class _Reader:
             if phrase.role in _IN_NOUN_PHRASE:
                 end = self._end_of_noun_phrase(index)
                 verb_follows = any(after.text in _VERBS for after in self.phrases[end : end + 1])
-                yield from self._said(_noun_phrase(self.phrases[index:end], self.opener, verb_follows))
+                yield from self._said(
+                    _noun_phrase(self.phrases[index:end], self.opener, verb_follows)
+                )
             elif phrase.role in {"turn", "onwards"} and self._is_direction(index):
                 yield from self._said(Mention(turn=phrase.value))
                 self.link = "aside" if phrase.text == "down the" else None
@@ -83,7 +85,11 @@ class _Reader:
         self.reporting |= self.phrases[index].text in {"think", "believe", "leave", "put"}
         if role in _LINKS:
             # "On top of the desk" and "in the corner of the kitchen" keep their first link.
-            inherits = self.phrases[index].text == "of" and self._role(index - 1) == "nowhere" and self.last
+            inherits = (
+                self.phrases[index].text == "of"
+                and self._role(index - 1) == "nowhere"
+                and self.last
+            )
             self.link = self.last.link if inherits and self.last else role
         elif role in {"article", "indefinite", "seek"}:
             self.opener = role
@@ -124,8 +130,12 @@ class _Reader:
     def _is_direction(self, index: int) -> bool:
         """Tells "turn left" from "I left it", and "on your right" from "right behind you"."""
         phrase = self.phrases[index]
-        before = self.phrases[index - 1].text.split()[-1] if self._role(index - 1) != "break" else None
-        after = self.phrases[index + 1].text.split()[0] if self._role(index + 1) != "break" else None
+        before = (
+            self.phrases[index - 1].text.split()[-1] if self._role(index - 1) != "break" else None
+        )
+        after = (
+            self.phrases[index + 1].text.split()[0] if self._role(index + 1) != "break" else None
+        )
         if phrase.role == "onwards":
             rest = (p.role for p in self.phrases[index + 1 :] if p.role in {"turn", "break", "and"})
             return next(rest, None) != "turn"
@@ -136,8 +146,14 @@ class _Reader:
         if before in {"turn", "your", "bear", "veer"}:
             return True
         if before in _BEFORE_DIRECTION:
-            return after != "one" and (before == "the" or after not in {"it", "behind", "ahead", "there", "through", "past", "back", "next", "by"})
-        return after not in _AFTER_NO_DIRECTION and (before is None or (before == "is" and phrase.text == "left"))
+            return after != "one" and (
+                before == "the"
+                or after
+                not in {"it", "behind", "ahead", "there", "through", "past", "back", "next", "by"}
+            )
+        return after not in _AFTER_NO_DIRECTION and (
+            before is None or (before == "is" and phrase.text == "left")
+        )
 
 
 def mentions(phrases: list[Phrase]) -> list[Mention]:
@@ -148,7 +164,9 @@ def mentions(phrases: list[Phrase]) -> list[Mention]:
 def _noun_phrase(run: list[Phrase], opener: str | None, verb_follows: bool) -> Mention:
     """The thing, colour and room that a run of nouns and adjectives names."""
     nouns = [p for p in run if p.role in {"object", "word"} and not p.text.isdigit()]
-    while len(nouns) > 1 and nouns[-1].role == "word" and nouns[-1].text.endswith(("ing", "ed", "ly")):
+    while (
+        len(nouns) > 1 and nouns[-1].role == "word" and nouns[-1].text.endswith(("ing", "ed", "ly"))
+    ):
         nouns.pop()  # "The laptop sitting on the desk."
     known = [n for n, phrase in enumerate(nouns) if phrase.role == "object"]
     # One more word makes a compound ("laptop bag"); two start a clause ("the mug Sam bought").
@@ -158,7 +176,9 @@ def _noun_phrase(run: list[Phrase], opener: str | None, verb_follows: bool) -> M
     rooms = [p.value for p in run if p.role == "room"]
     thing = None
     if nouns and run[-1].role not in {"nowhere", "pronoun", "room"}:
-        thing = nouns[-1].value if nouns[-1].role == "object" else " ".join(p.text for p in nouns[-3:])
+        thing = (
+            nouns[-1].value if nouns[-1].role == "object" else " ".join(p.text for p in nouns[-3:])
+        )
     elif opener in {"article", "indefinite"} and run[-1].text in _FRUIT:
         thing = colours.pop().text
     describes_place = run[-1].role == "room" or run[-1].text in {"room", "wall", "floor"}

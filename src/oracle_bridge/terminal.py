@@ -17,7 +17,9 @@ _POLL_S = 0.1
 class TerminalChannel:
     """A `Channel` that prompts on standard error and reads a line of standard input."""
 
-    def __init__(self, settings: OracleSettings, before: Callable[[Question], None] | None = None) -> None:
+    def __init__(
+        self, settings: OracleSettings, before: Callable[[Question], None] | None = None
+    ) -> None:
         self._timeout_s, self._before = settings.answer_timeout_s, before
 
     def ask(self, question: Question, wording: str, deadline: Deadline) -> str | None:
@@ -26,7 +28,12 @@ class TerminalChannel:
         source = sys.stdin.fileno()
         if os.isatty(source):  # What was typed before this question is no answer to it.
             termios.tcflush(source, termios.TCIFLUSH)
-        print(f"{wording} [{question.type}, price {question.price:g}] ", end="", file=sys.stderr, flush=True)
+        print(
+            f"{wording} [{question.type}, price {question.price:g}] ",
+            end="",
+            file=sys.stderr,
+            flush=True,
+        )
         line, give_up_s = bytearray(), time.monotonic() + self._timeout_s
         while not line.endswith(b"\n") and time.monotonic() < give_up_s:
             deadline.check()

@@ -25,10 +25,16 @@ def understand(text: str, topic: Topic) -> Reading:
     phrases = tag(words)
     said = mentions(phrases)
     if topic == "goal":
-        said = _with_target(said, asked=any(phrase.role == "seek" for phrase in phrases), alone=len(phrases) <= 3)
+        said = _with_target(
+            said, asked=any(phrase.role == "seek" for phrase in phrases), alone=len(phrases) <= 3
+        )
     yes = verdict(words) if topic == "confirmation" else None
     claims = [claim for mention in said for claim in _claims(mention, topic)]
-    if topic == "confirmation" and (yes is not None and "right" in words) and not {"your", "turn", "on", "to"} & set(words):
+    if (
+        topic == "confirmation"
+        and (yes is not None and "right" in words)
+        and not {"your", "turn", "on", "to"} & set(words)
+    ):
         claims = [claim for claim in claims if claim[:2] != ("turn", "right")]
     return replace(_settle(claims), yes=yes)
 
@@ -39,7 +45,9 @@ def understand_goal(text: str) -> Reading:
         raise BadInput("the goal is empty: say what to find, such as 'Find a laptop'")
     reading = understand(text, "goal")
     if reading.category is None:
-        raise BadInput(f"{text.strip()[:80]!r} names nothing to find: try, for example, 'Find a laptop'")
+        raise BadInput(
+            f"{text.strip()[:80]!r} names nothing to find: try, for example, 'Find a laptop'"
+        )
     return reading
 
 
@@ -59,7 +67,11 @@ def _with_target(said: list[Mention], asked: bool, alone: bool) -> list[Mention]
             break
     first = said.index(targets[0]) if targets else 0
     return [
-        replace(m, link="target") if m in targets else replace(m, link="near") if m.link == "to" and m.listed and n < first else m
+        replace(m, link="target")
+        if m in targets
+        else replace(m, link="near")
+        if m.link == "to" and m.listed and n < first
+        else m
         for n, m in enumerate(said)
     ]
 
@@ -68,7 +80,9 @@ def _claims(mention: Mention, topic: Topic) -> Iterator[_Claim]:
     link, thing = mention.link, mention.thing
     if mention.turn and topic != "goal":
         yield "turn", mention.turn, mention
-    on_the_way = link == "aside" or (link == "near" and not thing) or (topic == "route" and link != "in")
+    on_the_way = (
+        link == "aside" or (link == "near" and not thing) or (topic == "route" and link != "in")
+    )
     if mention.room and not on_the_way:
         yield "room", mention.room, mention
     bare_landmark = topic == "region" and link is None and category(thing or "").furniture
@@ -76,7 +90,10 @@ def _claims(mention: Mention, topic: Topic) -> Iterator[_Claim]:
         if (mention.listed or mention.opener) and not (topic == "route" and thing == "door"):
             yield "near", thing, mention
     elif link != "aside" and (link != "to" or not thing):
-        if thing and (link == "target" or (topic != "goal" and mention.listed and link is None and thing != "door")):
+        if thing and (
+            link == "target"
+            or (topic != "goal" and mention.listed and link is None and thing != "door")
+        ):
             yield "category", thing, replace(mention, denied=mention.denied and not mention.colour)
         if mention.colour and thing != "door":
             yield "colour", mention.colour, mention
@@ -89,14 +106,23 @@ def _settle(claims: list[_Claim]) -> Reading:
     undecided = set()
     for field, value, said in (claim for claim in claims if not claim[2].denied):
         if field not in chosen or said.revision > chosen[field][2].revision:
-            if field == "room" and "room" in chosen and "near" in chosen and chosen["near"][2].revision < said.revision:
+            if (
+                field == "room"
+                and "room" in chosen
+                and "near" in chosen
+                and chosen["near"][2].revision < said.revision
+            ):
                 del chosen["near"]  # It belonged to the room that was withdrawn.
             chosen[field] = field, value, said
             undecided.discard(field)
         elif said.alternative and value != chosen[field][1] and field != "category":
             undecided.add(field)
     values = {field: value for field, value, _ in chosen.values() if field not in undecided}
-    retracted = {field for field, value, said in claims if said.denied and values.get(field) == value and said.revision > chosen[field][2].revision}
+    retracted = {
+        field
+        for field, value, said in claims
+        if said.denied and values.get(field) == value and said.revision > chosen[field][2].revision
+    }
     values = {field: value for field, value in values.items() if field not in retracted}
     return Reading(
         category=values.get("category"),

@@ -10,7 +10,10 @@ def _any_of(phrases: str) -> re.Pattern[str]:
 
 
 _RULES = LANGUAGE["verdicts"]
-_PATTERNS = {said: re.compile("|".join(f"(?:{rule})" for rule in _RULES[key])) for said, key in ((True, "yes"), (False, "no"))}
+_PATTERNS = {
+    said: re.compile("|".join(f"(?:{rule})" for rule in _RULES[key]))
+    for said, key in ((True, "yes"), (False, "no"))
+}
 _PADDING, _DOUBT = _any_of(_RULES["padding"]), _any_of(_RULES["doubt"])
 
 
@@ -33,7 +36,11 @@ def verdict(words: list[str]) -> bool | None:
             said, corrected = set(), False
         said |= readings
         corrected |= bool(phrase and phrase.role == "correction")
-        if phrase and phrase.role == "correction" and phrase.text.split()[-1] in {"wait", "no", "on", "that"}:
+        if (
+            phrase
+            and phrase.role == "correction"
+            and phrase.text.split()[-1] in {"wait", "no", "on", "that"}
+        ):
             said = {False} if said == {True} and "no" in phrase.text.split() else set()
     return said.pop() if len(said) == 1 and not doubtful else None
 
@@ -41,9 +48,18 @@ def verdict(words: list[str]) -> bool | None:
 def _readings(clause: str) -> set[bool]:
     """Both readings, if a clause opens with one verdict and goes on to the other."""
     bare = " ".join(_PADDING.sub("", clause).split())
-    found = {said for said, pattern in _PATTERNS.items() for text in (clause, bare) if pattern.fullmatch(text)}
+    found = {
+        said
+        for said, pattern in _PATTERNS.items()
+        for text in (clause, bare)
+        if pattern.fullmatch(text)
+    }
     if clause == "so" or not found:
         return set()
     rest = bare.partition(" ")[2]
     opener = bare.split()[0] if bare else ""
-    return found | _readings(rest) if rest and opener in {"yes", "yeah", "yep", "yup", "no", "nope", "nah"} else found
+    return (
+        found | _readings(rest)
+        if rest and opener in {"yes", "yeah", "yep", "yup", "no", "nope", "nah"}
+        else found
+    )

@@ -14,7 +14,14 @@ from tandem.vocabulary import package_data, synonyms
 
 LANGUAGE = package_data("oracle_bridge", "language.yaml")
 PAUSE = ","
-_SUFFIXES = {"n't": " not", "'re": " are", "'m": " am", "'ve": " have", "'ll": " will", "'d": " would"}
+_SUFFIXES = {
+    "n't": " not",
+    "'re": " are",
+    "'m": " am",
+    "'ve": " have",
+    "'ll": " will",
+    "'d": " would",
+}
 
 
 @dataclass(frozen=True)
@@ -54,9 +61,14 @@ _LEXICON = {tuple(phrase.split()): (role, value) for phrase, role, value in _ent
 _LONGEST = max(map(len, _LEXICON))
 _KNOWN = dict.fromkeys(word for phrase in _LEXICON for word in phrase)
 _CONTENT = [
-    word for phrase, (role, _) in _LEXICON.items() if role in {"colour", "object", "room", "turn"} for word in phrase
+    word
+    for phrase, (role, _) in _LEXICON.items()
+    if role in {"colour", "object", "room", "turn"}
+    for word in phrase
 ]
-_VERDICT_WORDS = set(re.findall(r"[a-z]+", " ".join([*LANGUAGE["verdicts"]["yes"], *LANGUAGE["verdicts"]["no"]])))
+_VERDICT_WORDS = set(
+    re.findall(r"[a-z]+", " ".join([*LANGUAGE["verdicts"]["yes"], *LANGUAGE["verdicts"]["no"]]))
+)
 
 
 @cache
@@ -100,16 +112,32 @@ def tag(words: list[str]) -> list[Phrase]:
 
 def _mended(word: str) -> str:
     """The known word that this is a slip for. A real word is never one: a cable is no table."""
-    if word in _KNOWN or word in _VERDICT_WORDS or word in LANGUAGE["contractions"] or not 3 <= len(word) <= 25:
+    if (
+        word in _KNOWN
+        or word in _VERDICT_WORDS
+        or word in LANGUAGE["contractions"]
+        or not 3 <= len(word) <= 25
+    ):
         return word
     for unstretched in (re.sub(r"(.)\1+", r"\1\1", word), re.sub(r"(.)\1+", r"\1", word)):
         if unstretched in _KNOWN and not is_english(word):
             return unstretched
     options = process.extract(
-        word, dict.fromkeys([*_CONTENT, *_KNOWN]).keys(), scorer=OSA.distance, score_cutoff=1 + (len(word) > 6), limit=None
+        word,
+        dict.fromkeys([*_CONTENT, *_KNOWN]).keys(),
+        scorer=OSA.distance,
+        score_cutoff=1 + (len(word) > 6),
+        limit=None,
     )
     slips = [
-        (distance, sorted(known) != sorted(word), known[0] != word[0], len(known) < len(word), rank, known)
+        (
+            distance,
+            sorted(known) != sorted(word),
+            known[0] != word[0],
+            len(known) < len(word),
+            rank,
+            known,
+        )
         for known, distance, rank in options
         if _plausible(word, known, int(distance))
     ]

@@ -26,7 +26,9 @@ def clearances(poses: Array, obstacles: Array, length_m: float, width_m: float) 
     return result
 
 
-def stencil(yaw_rad: float, length_m: float, width_m: float, margin_m: float, cell_m: float) -> Array:
+def stencil(
+    yaw_rad: float, length_m: float, width_m: float, margin_m: float, cell_m: float
+) -> Array:
     """A square mask, centred on the body, of the cells within `margin_m` of its rectangle."""
     reach = math.ceil((math.hypot(length_m, width_m) / 2 + margin_m) / cell_m)
     offsets = np.mgrid[-reach : reach + 1, -reach : reach + 1].reshape(2, -1).T * cell_m

@@ -1,5 +1,6 @@
 """What the body senses, and what the grounder makes of it."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -99,6 +100,14 @@ class Observation:
         depth = self.view.depth_m
         reach_m = float(np.median(depth[depth > 0])) if depth.any() else 0.0
         return self.pose.to_world((0.75 * reach_m, 0.0))
+
+
+def nested(one: PixelBox, other: PixelBox) -> bool:
+    """Whether most of the smaller box lies in the larger, so that both may be of one object."""
+    shared = math.prod(
+        max(min(one[i + 2], other[i + 2]) - max(one[i], other[i]), 0) for i in (0, 1)
+    )
+    return shared >= 0.55 * min((box[2] - box[0]) * (box[3] - box[1]) for box in (one, other))
 
 
 def same_view(one: Pose, other: Pose) -> bool:

@@ -36,6 +36,11 @@ def as_shares(vector: Array, names: Sequence[str]) -> dict[str, float]:
     return dict(zip(names, (vector / vector.sum()).tolist(), strict=True))
 
 
+def likeliest(shares: Mapping[str, float]) -> str | None:
+    """The name with the largest share, if there are any."""
+    return max(shares, key=shares.__getitem__, default=None)
+
+
 COLOUR_PRIOR = as_vector({k: v["share"] for k, v in _WORDS["colours"].items()}, COLOURS)
 ROOM_PRIOR = as_vector({k: v["share"] for k, v in _WORDS["rooms"].items()}, ROOMS)
 
@@ -45,6 +50,8 @@ class Category:
     """A kind of object. The defaults describe one that the vocabulary does not list."""
 
     name: str
+    caption: str
+    """What vision models are asked for."""
     width_m: float = 0.3
     height_m: float = 0.25
     rooms: tuple[str, ...] = ()
@@ -68,6 +75,7 @@ class Category:
 CATEGORIES: dict[str, Category] = {
     name: Category(
         name,
+        caption=entry.get("caption", name),
         width_m=entry["size"][0],
         height_m=entry["size"][1],
         rooms=tuple(entry.get("rooms", ())),
@@ -83,7 +91,7 @@ EVERYDAY: tuple[str, ...] = (*_WORDS["furniture"], *_WORDS["things"])
 
 def category(name: str) -> Category:
     """What is known about a category, listed or not."""
-    return CATEGORIES.get(name) or Category(name)
+    return CATEGORIES.get(name) or Category(name, name)
 
 
 def synonyms(*groups: str) -> dict[str, str]:

@@ -1,5 +1,6 @@
 # Canonical names, their synonyms (`also`), and common sense about buildings.
 # share: how common it is. size: typical width and height in metres. rooms: where it usually is.
+# caption: what vision models are asked for, where the name alone would mislead them.
 
 colours:
   black: {share: 16, also: [jet black, ebony, blackish]}
@@ -56,7 +57,7 @@ furniture:
   wardrobe: {size: [1.5, 2.0], rooms: [bedroom], also: [closet, armoire]}
   bookshelf: {size: [0.9, 1.8], rooms: [office, living room, storage room, bedroom, kitchen], also: [bookcase, book shelf, book case, shelf, shelves, shelving, shelving unit, bookshelves]}
   cabinet: {size: [0.7, 0.9], rooms: [office, storage room, kitchen, meeting room, laundry room], also: [cupboard, filing cabinet, file cabinet]}
-  counter: {size: [1.2, 0.9], rooms: [kitchen], also: [countertop, counter top, worktop, kitchen island]}
+  counter: {caption: kitchen counter, size: [1.2, 0.9], rooms: [kitchen], also: [countertop, counter top, worktop, kitchen island]}
   sink: {size: [0.65, 0.9], rooms: [bathroom, kitchen, laundry room], also: [washbasin, wash basin, basin]}
   stove: {size: [0.8, 0.85], rooms: [kitchen], also: [oven, cooker, hob, cooktop]}
   fridge: {size: [0.8, 1.8], rooms: [kitchen], also: [refrigerator, freezer, icebox]}
@@ -64,23 +65,23 @@ furniture:
   bathtub: {size: [1.7, 0.6], rooms: [bathroom], also: [bath, tub, bath tub]}
   washing machine: {size: [0.6, 0.85], rooms: [laundry room, bathroom], also: [washer, dryer, tumble dryer, clothes dryer]}
   tv stand: {size: [1.3, 0.55], rooms: [living room], also: [tv unit, tv cabinet, media console, television stand]}
-  tv: {size: [0.95, 0.6], rooms: [living room, bedroom, meeting room], also: [television, telly, tv set, flat screen]}
+  tv: {caption: television, size: [0.95, 0.6], rooms: [living room, bedroom, meeting room], also: [television, telly, tv set, flat screen]}
   whiteboard: {size: [1.25, 1.3], rooms: [meeting room, office], also: [white board]}
   piano: {size: [1.4, 1.3], rooms: [living room]}
   water dispenser: {size: [0.3, 1.3], rooms: [kitchen, hallway, lobby, office], also: [water cooler, water fountain, watercooler]}
 
 things:
   laptop: {size: [0.34, 0.24], rooms: [office, bedroom, living room, meeting room, dining room, kitchen], also: [lap top, notebook computer, laptop computer, macbook, chromebook, thinkpad]}
-  computer: {size: [0.45, 0.4], rooms: [office, bedroom, lobby], also: [pc, desktop, desktop computer, imac]}
+  computer: {caption: desktop computer, size: [0.45, 0.4], rooms: [office, bedroom, lobby], also: [pc, desktop, desktop computer, imac]}
   printer: {size: [0.45, 0.22], rooms: [office, storage room, hallway], also: [copier, photocopier, scanner]}
   telephone: {size: [0.22, 0.1], rooms: [office, lobby, meeting room, hallway, living room], also: [desk phone, landline]}
-  lamp: {size: [0.32, 0.55], rooms: [bedroom, living room, office, lobby], also: [table lamp, desk lamp, floor lamp, reading lamp, bedside lamp, standing lamp]}
-  plant: {size: [0.55, 0.75], also: [houseplant, house plant, potted plant, pot plant, flowerpot, flower pot]}
+  lamp: {size: [0.34, 0.65], rooms: [bedroom, living room, office, lobby], also: [table lamp, desk lamp, floor lamp, reading lamp, bedside lamp, standing lamp]}
+  plant: {caption: potted plant, size: [0.55, 0.75], also: [houseplant, house plant, potted plant, pot plant, flowerpot, flower pot]}
   vase: {size: [0.24, 0.38], rooms: [living room, dining room, bedroom, hallway, lobby, kitchen], also: [flower vase, urn]}
   painting: {size: [0.8, 0.6], also: [picture, artwork, poster, picture frame]}
   pillow: {size: [0.45, 0.25], rooms: [bedroom, living room], also: [cushion, throw pillow]}
   trash can: {size: [0.33, 0.5], also: [bin, trashcan, garbage can, rubbish bin, waste bin, wastebasket, waste basket, dustbin, trash bin, garbage bin, recycling bin, litter bin, wastepaper basket, trash]}
-  box: {size: [0.5, 0.33], also: [cardboard box, carton, crate, parcel, package]}
+  box: {caption: cardboard box, size: [0.5, 0.33], also: [cardboard box, carton, crate, parcel, package]}
   basket: {size: [0.55, 0.6], rooms: [laundry room, bathroom, bedroom, storage room, kitchen], also: [laundry basket, hamper, laundry hamper]}
   backpack: {size: [0.32, 0.42], also: [back pack, rucksack, knapsack, school bag, schoolbag, bookbag]}
   handbag: {size: [0.3, 0.22], also: [hand bag, purse]}
@@ -90,19 +91,19 @@ things:
   shoes: {size: [0.3, 0.15], rooms: [hallway, bedroom, lobby, living room], also: [shoe, sneakers, trainers, boots, slippers]}
   hat: {size: [0.32, 0.15], also: [cap, baseball cap]}
   helmet: {size: [0.3, 0.28], also: [bike helmet, crash helmet]}
-  ball: {size: [0.23, 0.23], also: [football, soccer ball, basketball]}
+  ball: {caption: sports ball, size: [0.23, 0.23], also: [football, soccer ball, basketball]}
   teddy bear: {size: [0.3, 0.32], rooms: [bedroom, living room], also: [teddy, teddybear, stuffed bear, stuffed animal, plush toy, soft toy, plushie]}
   guitar: {size: [0.35, 1.05], rooms: [bedroom, living room, office], also: [electric guitar]}
-  fan: {size: [0.3, 0.38], also: [desk fan, table fan, electric fan]}
-  speaker: {size: [0.24, 0.45], rooms: [living room, bedroom, office, meeting room], also: [loudspeaker]}
+  fan: {caption: electric fan, size: [0.3, 0.38], also: [desk fan, table fan, electric fan]}
+  speaker: {caption: loudspeaker, size: [0.24, 0.45], rooms: [living room, bedroom, office, meeting room], also: [loudspeaker]}
   radio: {size: [0.32, 0.24], also: [stereo]}
-  bean bag: {size: [0.85, 0.6], rooms: [living room, bedroom, lobby, office], also: [beanbag, pouf, pouffe, ottoman]}
+  bean bag: {caption: bean bag chair, size: [0.85, 0.6], rooms: [living room, bedroom, lobby, office], also: [beanbag, pouf, pouffe, ottoman]}
   fire extinguisher: {size: [0.25, 0.6], rooms: [hallway, kitchen, lobby, storage room, office], also: [extinguisher]}
   kettle: {size: [0.2, 0.21], rooms: [kitchen, dining room, office], also: [tea kettle, teakettle, electric kettle]}
   toaster: {size: [0.27, 0.18], rooms: [kitchen]}
   microwave: {size: [0.48, 0.3], rooms: [kitchen], also: [microwave oven]}
   coffee maker: {size: [0.27, 0.3], rooms: [kitchen, office], also: [coffee machine, coffeemaker, espresso machine]}
-  pot: {size: [0.33, 0.24], rooms: [kitchen, dining room], also: [saucepan, cooking pot]}
+  pot: {caption: cooking pot, size: [0.33, 0.24], rooms: [kitchen, dining room], also: [saucepan, cooking pot]}
   bowl: {size: [0.28, 0.14], rooms: [kitchen, dining room, living room], also: [fruit bowl]}
   bottle: {size: [0.08, 0.28], also: [water bottle, wine bottle, flask]}
   mug: {size: [0.12, 0.11], rooms: [kitchen, office, dining room, living room, meeting room, bedroom], also: [coffee mug]}
@@ -112,10 +113,10 @@ rarer things:
   teapot: {size: [0.22, 0.2], rooms: [kitchen, dining room], also: [tea pot]}
   plate: {size: [0.25, 0.04], rooms: [kitchen, dining room], also: [dish]}
   book: {size: [0.22, 0.1], also: [novel, paperback]}
-  phone: {size: [0.14, 0.05], also: [cellphone, cell phone, mobile, mobile phone, smartphone, iphone]}
-  monitor: {size: [0.55, 0.42], rooms: [office, bedroom], also: [computer monitor, computer screen, screen]}
+  phone: {caption: mobile phone, size: [0.14, 0.05], also: [cellphone, cell phone, mobile, mobile phone, smartphone, iphone]}
+  monitor: {caption: computer monitor, size: [0.55, 0.42], rooms: [office, bedroom], also: [computer monitor, computer screen, screen]}
   keyboard: {size: [0.44, 0.06], rooms: [office, bedroom]}
-  remote: {size: [0.18, 0.04], rooms: [living room, bedroom], also: [remote control, tv remote, clicker]}
+  remote: {caption: remote control, size: [0.18, 0.04], rooms: [living room, bedroom], also: [remote control, tv remote, clicker]}
   keys: {size: [0.1, 0.04], also: [key, car keys, house keys, keychain]}
   glasses: {size: [0.14, 0.05], also: [spectacles, eyeglasses, specs, reading glasses]}
   headphones: {size: [0.19, 0.18], also: [headset, earphones]}

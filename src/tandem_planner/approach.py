@@ -33,7 +33,9 @@ class Approaches:
         if len(self.visits[candidate.id]) >= MAX_VISITS:
             return None
         blocked = [direction.goal for direction in situation.memory.blocked_directions()]
-        return situation.executor.vantage(candidate, within_m, [*self.visits[candidate.id], *blocked])
+        return situation.executor.vantage(
+            candidate, within_m, [*self.visits[candidate.id], *blocked]
+        )
 
     def head_for(self, candidate: Instance, vantage: Pose) -> None:
         self._aim = candidate, vantage
@@ -42,10 +44,12 @@ class Approaches:
 def facing(candidate: Instance, within_m: float, situation: Situation) -> bool:
     """Whether the robot stands near enough to a candidate, with it in the picture."""
     pose, extent = situation.executor.pose(), candidate.extent
-    near = situation.executor.range_to(extent) <= within_m + 0.12
+    near = situation.executor.range_to(extent) <= within_m + 0.1
     return near and situation.executor.in_view(extent) and abs(pose.bearing_to(extent.centre)) < 0.4
 
 
 def is_blocked(point: Point2, situation: Situation) -> bool:
     """Whether Spatial Memory says that the way to a point is shut."""
-    return any(math.dist(point, way.goal) < _BLOCKED_M for way in situation.memory.blocked_directions())
+    return any(
+        math.dist(point, way.goal) < _BLOCKED_M for way in situation.memory.blocked_directions()
+    )

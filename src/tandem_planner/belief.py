@@ -22,8 +22,6 @@ from tandem_planner.settings import PlannerSettings
 _OUT_OF_SIGHT = 0.03
 """The expected number of copies that no place would reveal: shut away, too high, or not here."""
 _SAME_ROOM_BEYOND_FRONTIER = 0.35
-_BEYOND_THE_HORIZON = 1.2
-"""Unknown floor that is in view from a place hides more behind it."""
 _UNSEEN_LANDMARK = {"candidate": 0.15, "place": 0.35}
 """The chance that a named landmark is near something although the robot has not noted it there."""
 _WRONG_ANSWER_SPREAD = 0.2
@@ -58,7 +56,10 @@ class Belief:
 
 def turn_likelihood(turn: Turn, bearings_rad: Array) -> Array:
     """The chance of hearing `turn` when the way sets off at each bearing."""
-    odds = {name: np.exp(3.0 * np.cos(bearings_rad - angle)) for name, angle in TURN_BEARINGS_RAD.items()}
+    odds = {
+        name: np.exp(3.0 * np.cos(bearings_rad - angle))
+        for name, angle in TURN_BEARINGS_RAD.items()
+    }
     return np.asarray(odds[turn] / sum(odds.values()))
 
 
@@ -76,9 +77,14 @@ def believe(
     seen_rooms = np.reshape([as_vector(s.rooms, ROOMS) for s in around], (-1, len(ROOMS)))
 
     # The expected number of objects at each hypothesis, by type of room.
-    searched, unexplored = (np.array([(p.unsearched_m2, p.unexplored_m2) for p in places]).reshape(-1, 2)).T[..., None]
-    beyond = _SAME_ROOM_BEYOND_FRONTIER * seen_rooms[count:] + (1 - _SAME_ROOM_BEYOND_FRONTIER) * ROOM_PRIOR
-    floor_m2 = searched * seen_rooms[count:] + _BEYOND_THE_HORIZON * unexplored * beyond
+    searched, unexplored = (
+        np.array([(p.unsearched_m2, p.unexplored_m2) for p in places]).reshape(-1, 2)
+    ).T[..., None]
+    beyond = (
+        _SAME_ROOM_BEYOND_FRONTIER * seen_rooms[count:]
+        + (1 - _SAME_ROOM_BEYOND_FRONTIER) * ROOM_PRIOR
+    )
+    floor_m2 = searched * seen_rooms[count:] + unexplored * beyond
     affinity = category(facts.category).affinity
     by_room = np.vstack(
         [
@@ -98,11 +104,21 @@ def believe(
         by_colour *= _named(reading.colour, reading.excluded, COLOURS, error)
         fit = _named(reading.room, reading.excluded, ROOMS, error)
         # A person who has the place wrong has both room and landmark wrong.
-        by_room *= np.maximum(fit * _landmark_fit(fact, around, count)[:, None], error * _WRONG_ANSWER_SPREAD)
-        rest *= _pointing_fit(fact, candidates, len(rest), error) * _route_fit(fact, candidates, places, executor, error)
+        by_room *= np.maximum(
+            fit * _landmark_fit(fact, around, count)[:, None], error * _WRONG_ANSWER_SPREAD
+        )
+        rest *= _pointing_fit(fact, candidates, len(rest), error) * _route_fit(
+            fact, candidates, places, executor, error
+        )
     room_total, colour_total = by_room.sum(axis=1), by_colour.sum(axis=1)
     weights = room_total * colour_total * rest
-    return Belief(candidates, places, weights, by_colour / colour_total[:, None], by_room / room_total[:, None])
+    return Belief(
+        candidates,
+        places,
+        weights,
+        by_colour / colour_total[:, None],
+        by_room / room_total[:, None],
+    )
 
 
 def _named(said: str | None, excluded: Sequence[str], names: Sequence[str], error: float) -> Array:
@@ -117,7 +133,11 @@ def _landmark_fit(fact: Fact, around: Sequence[Surroundings], candidates: int) -
     """For each hypothesis, how well it fits the landmarks that were named or ruled out."""
     fit = np.ones(len(around) + 1)
     if near := fact.reading.near:
-        unseen = np.where(np.arange(len(fit)) < candidates, _UNSEEN_LANDMARK["candidate"], _UNSEEN_LANDMARK["place"])
+        unseen = np.where(
+            np.arange(len(fit)) < candidates,
+            _UNSEEN_LANDMARK["candidate"],
+            _UNSEEN_LANDMARK["place"],
+        )
         fit *= unseen + (1 - unseen) * np.array([*(s.near.get(near, 0.0) for s in around), 0.0])
     for name in fact.reading.excluded:
         fit[:-1] *= [1 - 0.8 * s.near.get(name, 0.0) for s in around]
@@ -133,7 +153,13 @@ def _pointing_fit(fact: Fact, candidates: Sequence[Instance], size: int, error: 
     return np.where(pointed == fact.reading.yes, 1.0, error / (1 - error))
 
 
-def _route_fit(fact: Fact, candidates: Sequence[Instance], places: Sequence[Place], executor: Executor, error: float) -> Array:
+def _route_fit(
+    fact: Fact,
+    candidates: Sequence[Instance],
+    places: Sequence[Place],
+    executor: Executor,
+    error: float,
+) -> Array:
     """The likelihood of a direction, judged from where it was given on the map as it is now."""
     ruled_out = [turn for turn in TURN_BEARINGS_RAD if turn in fact.reading.excluded]
     if not fact.reading.turn and not ruled_out:
@@ -141,6 +167,13 @@ def _route_fit(fact: Fact, candidates: Sequence[Instance], places: Sequence[Plac
     points = [*(c.seen_from[-1] for c in candidates), *(place.position for place in places)]
     aims = [*(c.extent.centre[:2] for c in candidates), *(place.focus for place in places)]
     bearings = executor.first_turns(fact.pose, points, aims)
-    turns = [fact.reading.turn] if fact.reading.turn else [t for t in TURN_BEARINGS_RAD if t not in ruled_out]
-    fit = np.append(sum((turn_likelihood(turn, bearings) for turn in turns), np.zeros(len(points))), len(turns) / 4)
+    turns = (
+        [fact.reading.turn]
+        if fact.reading.turn
+        else [t for t in TURN_BEARINGS_RAD if t not in ruled_out]
+    )
+    fit = np.append(
+        sum((turn_likelihood(turn, bearings) for turn in turns), np.zeros(len(points))),
+        len(turns) / 4,
+    )
     return np.asarray((1 - error) * fit + error / 3)

@@ -54,7 +54,11 @@ class FactBase:
 
     def would_repeat(self, kind: QuestionType, pose: Pose) -> bool:
         """Whether an appearance, region or route question has nothing new to tell."""
-        asked = [fact for fact, e in zip(self._facts[1:], self.exchanges, strict=True) if e.question.type == kind]
+        asked = [
+            fact
+            for fact, e in zip(self._facts[1:], self.exchanges, strict=True)
+            if e.question.type == kind
+        ]
         if kind == "route":
             return any(pose.distance_to(fact.pose.xy) < _SAME_SPOT_M for fact in asked)
         if kind == "appearance":

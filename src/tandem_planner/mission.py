@@ -1,6 +1,7 @@
 """The mission loop. It carries out a navigator's decisions, and alone holds the limits."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from threading import Event
 from typing import Literal, Protocol
@@ -65,30 +66,37 @@ class Mission:
         self._odometer_limit_m = roles.executor.travelled_m() + allowance_m
         self._observed_s = -math.inf
 
-    def run(self, navigator: Navigator, witness: Witness) -> Outcome:
+    def run(self, navigator: Navigator, witnesses: Sequence[Witness] = ()) -> Outcome:
         try:
-            return self._search(navigator, witness)
+            return self._search(navigator, witnesses)
         except (Cancelled, OutOfTime) as ending:
             return self._gave_up(f"{str(ending).capitalize()}.", isinstance(ending, Cancelled))
+        except KeyboardInterrupt:
+            return self._gave_up("The search was interrupted.", cancelled=True)
 
-    def _search(self, navigator: Navigator, witness: Witness) -> Outcome:
+    def _search(self, navigator: Navigator, witnesses: Sequence[Witness]) -> Outcome:
         roles, idle = self._roles, 0
         roles.grounder.watch_for(self._facts.category, self._facts.landmarks)
         pose = roles.executor.pose()
-        panorama = [pose.yaw_rad + view * math.tau / _PANORAMA_VIEWS for view in range(_PANORAMA_VIEWS)]
+        panorama = [
+            pose.yaw_rad + view * math.tau / _PANORAMA_VIEWS for view in range(_PANORAMA_VIEWS)
+        ]
         self._observed_s = roles.executor.look(panorama, self._deadline).stamp_s
         while idle < _MOST_IDLE_DECISIONS:
             self._deadline.check()
             situation, began_s = self._situation(), roles.clock.now_s()
             decision = navigator.decide(situation)
-            witness.decided(decision)
+            for witness in witnesses:
+                witness.decided(decision)
             match decision.action:
                 case Stop(instance, confidence):
-                    return Outcome("found", decision.reason, tuple(self._facts.exchanges), instance, confidence)
+                    return Outcome(
+                        "found", decision.reason, tuple(self._facts.exchanges), instance, confidence
+                    )
                 case Ask() if situation.questions_left == 0:
                     return self._gave_up("The question limit was reached.")
                 case Ask() as ask:
-                    witness.answered(self._ask(ask))
+                    self._ask(ask, witnesses)
                 case Move() if situation.path_left_m <= 0:
                     return self._gave_up("The distance limit was reached.")
                 case Move() as move:
@@ -100,27 +108,36 @@ class Mission:
 
     def _situation(self) -> Situation:
         facts, executor = self._facts, self._roles.executor
-        questions = 0 if facts.unresponsive else self._settings.limits.questions - len(facts.exchanges)
+        questions = (
+            0 if facts.unresponsive else self._settings.limits.questions - len(facts.exchanges)
+        )
         path_left_m = self._odometer_limit_m - executor.travelled_m()
-        return Situation(facts, executor, self._roles.memory, self._observed_s, questions, path_left_m)
+        return Situation(
+            facts, executor, self._roles.memory, self._observed_s, questions, path_left_m
+        )
 
-    def _ask(self, ask: Ask) -> Exchange:
+    def _ask(self, ask: Ask, witnesses: Sequence[Witness]) -> None:
         facts, price = self._facts, self._settings.prices.of(ask.type)
         point = ask.about.extent.centre if ask.about else None
         question = Question(len(facts.exchanges) + 1, ask.type, facts.category, price, point)
         exchange = self._roles.oracle.ask(question, self._deadline)
         facts.add(exchange, self._roles.executor.pose())
         self._roles.grounder.watch_for(facts.category, facts.landmarks)
-        return exchange
+        for witness in witnesses:
+            witness.answered(exchange)
 
     def _move(self, move: Move, path_left_m: float) -> None:
         executor = self._roles.executor
         point = move.goal.xy if isinstance(move.goal, Pose) else move.goal
         # A stride that would end just short of the goal is lengthened.
-        stride_m = self._settings.stride_m * (1.6 if executor.pose().distance_to(point) < 1.4 * self._settings.stride_m else 1)
+        stride_m = self._settings.stride_m * (
+            1.6 if executor.pose().distance_to(point) < 1.4 * self._settings.stride_m else 1
+        )
         motion = executor.move(move.goal, min(stride_m, path_left_m), self._deadline)
         if motion.progress is Progress.BLOCKED:
-            self._roles.memory.record(BlockedDirection(executor.pose(), point, self._roles.clock.now_s()))
+            self._roles.memory.record(
+                BlockedDirection(executor.pose(), point, self._roles.clock.now_s())
+            )
         elif motion.progress is Progress.ARRIVED:
             motion = executor.look(move.headings_rad, self._deadline)
         self._observed_s = motion.stamp_s

@@ -15,7 +15,7 @@ _FLOOR = 1e-3
 """An expected score this small is as good as none, which keeps gains finite."""
 _LANDMARK_FILTER = 0.55
 """The share of look-alikes in the right type of room that a landmark does not rule out."""
-_ROOMS_ENTERED = 0.65
+ROOMS_ENTERED = 0.65
 """Knowing the type of room, the robot can leave others after a glance, and walks this much."""
 
 
@@ -31,7 +31,9 @@ class Appraisal:
     """How much of the gain is lost by taking the next step first."""
 
 
-def answer_likelihoods(kind: QuestionType, belief: Belief, bearings_rad: Array, error: float) -> Array:
+def answer_likelihoods(
+    kind: QuestionType, belief: Belief, bearings_rad: Array, error: float
+) -> Array:
     """(hypotheses, answers) the chance of each answer, were the wanted object there."""
     if kind == "route":
         turns = np.column_stack([turn_likelihood(turn, bearings_rad) for turn in TURN_BEARINGS_RAD])
@@ -41,14 +43,24 @@ def answer_likelihoods(kind: QuestionType, belief: Belief, bearings_rad: Array, 
     return np.asarray((1 - error) * truthful + error / truthful.shape[1])
 
 
-def appraise(kind: QuestionType, price: float, likelihoods: Array, belief: Belief, itinerary: Itinerary, next_step: int | None) -> Appraisal:
+def appraise(
+    kind: QuestionType,
+    price: float,
+    likelihoods: Array,
+    belief: Belief,
+    itinerary: Itinerary,
+    next_step: int | None,
+) -> Appraisal:
     """Average the best plan's worth over the answers, and compare it with not asking."""
     weights = belief.weights
     floor = _FLOOR * weights.sum()
     without = float(itinerary.worths(weights, weights)[0].max(initial=0))
     filtered = 1.0
     if kind == "region":
-        itinerary, filtered = replace(itinerary, dwell_m=itinerary.dwell_m * _ROOMS_ENTERED), _LANDMARK_FILTER
+        itinerary, filtered = (
+            replace(itinerary, dwell_m=itinerary.dwell_m * ROOMS_ENTERED),
+            _LANDMARK_FILTER,
+        )
     now = later = 0.0
     for likelihood in likelihoods.T:
         chances = weights * likelihood
@@ -61,7 +73,9 @@ def appraise(kind: QuestionType, price: float, likelihoods: Array, belief: Belie
     return Appraisal(kind, math.log(now / (without + floor)), price, math.log(now / later))
 
 
-def appraise_confirmation(price: float, belief: Belief, itinerary: Itinerary, index: int) -> Appraisal:
+def appraise_confirmation(
+    price: float, belief: Belief, itinerary: Itinerary, index: int
+) -> Appraisal:
     """Compare confirming one candidate for free with the best plan that never confirms it."""
 
     def worths(factor: float) -> Array:

@@ -38,7 +38,7 @@ class PlannerSettings(Section):
 
     prices: Prices = Prices()
     limits: Limits = Limits()
-    metre_cost: float = Field(0.006, ge=0, le=1)
+    metre_cost: float = Field(0.005, ge=0, le=1)
     """The price of walking a metre. Raise it to trade the person's patience for the robot's time."""
     wrong_stop_cost: float = Field(0.6, ge=0, le=100)
     """How much worse a wrong FOUND is than giving up, in successes. At 0, any copy will do."""
@@ -46,7 +46,7 @@ class PlannerSettings(Section):
     """The chance that something a person says is wrong."""
     copies_per_100_m2: float = Field(2.5, gt=0, le=100)
     """How many objects of the wanted kind to expect in floor not yet searched."""
-    stop_within_m: float = Field(1.3, ge=0.7, le=5)
+    stop_within_m: float = Field(1.25, ge=0.7, le=5)
     """How near the robot comes to the object that it reports."""
     confirm_within_m: float = Field(2.4, ge=0.7, le=5)
     """How near it comes to an object to ask about it."""

@@ -12,6 +12,7 @@ import numpy as np
 
 from tandem.arrays import Array, compiled
 
+_NO_WAY_M = 1e6
 _CURIOSITY = 0.02
 """What searching a place is worth when nothing found there could be told from a look-alike."""
 
@@ -26,9 +27,10 @@ class Act(IntEnum):
 
 @dataclass(frozen=True, eq=False)
 class Itinerary:
-    """The costs of visiting n hypotheses, of which the first `candidates` have been seen."""
+    """The costs of visiting n hypotheses: first the candidates, then the places."""
 
-    candidates: int
+    real: Array
+    """(candidates,) the chance that each still looks like the right kind of thing from close by."""
     metres: Array
     """(n + 1, n + 1) walking distances; the robot is last."""
     dwell_m: Array
@@ -43,40 +45,52 @@ class Itinerary:
         """For each hypothesis, the worth of going there first, and the `Act` on arrival.
 
         `chances` weigh where the wanted object is, and `counts` are the expected numbers of
-        look-alikes. Both have one more entry, for what cannot be visited.
+        look-alikes at places. Both have one more entry, for what cannot be visited.
         """
         return _worths(
             *(np.ascontiguousarray(values, np.float64) for values in (chances, counts)),
-            *(self.candidates, self.metres, self.dwell_m, self.confirm_factors),
+            np.argsort(-chances[:-1], kind="stable"),
+            *(self.real, np.minimum(self.metres, _NO_WAY_M), self.dwell_m, self.confirm_factors),
             *(self.path_left_m, self.metre_cost, self.wrong_stop_cost),
         )
 
 
 @compiled
 def _worths(
-    chances: Array, counts: Array, candidates: int, metres: Array, dwell_m: Array, confirm_factors: Array,
+    chances: Array, counts: Array, ranked: Array, real: Array, metres: Array, dwell_m: Array, confirm_factors: Array,
     path_left_m: float, metre_cost: float, wrong_stop_cost: float,
 ) -> tuple[Array, Array]:  # fmt: skip
-    n = len(dwell_m)
+    n, candidates = len(dwell_m), len(real)
     worths, acts = np.zeros(n), np.zeros(n, np.int64)
     for first in range(n):
-        order, walked_m = _tour(first, chances, metres, dwell_m)
+        order, walked_m = _tour(first, ranked, chances, metres, dwell_m)
         worth, rest = 0.0, chances[n]
         for step in range(n - 1, -1, -1):
             k = order[step]
             # Estimates of distance err, more so the further ahead they reach.
-            margin = (path_left_m - walked_m[step]) / (0.12 * min(walked_m[step], 1e3) + 0.2)
-            gain = chances[k] * math.exp(-metre_cost * min(walked_m[step], 1e6)) * (1 + math.tanh(margin / 2)) / 2
+            margin = (path_left_m - walked_m[step]) / (
+                0.12 * min(walked_m[step], path_left_m + 10) + 0.2
+            )
+            gain = (
+                chances[k]
+                * math.exp(-metre_cost * walked_m[step])
+                * (1 + math.tanh(margin / 2))
+                / 2
+            )
             count, factor = max(counts[k], 1e-9), confirm_factors[k]
             if k < candidates:
-                met, own, passing = min(count, 1.0), 1.0, worth
+                met, own, passing = real[k], 1.0, worth
                 confirm = factor * gain + (1 - met + met * factor) * worth
             else:
                 met = 1 - math.exp(-count)
                 own, passing = met / count, worth + _CURIOSITY * gain
                 confirm = factor ** (1 + count / 2) * gain + factor**count * worth
             wrong = met * rest + (1 - own) * chances[k]
-            stop = own * gain + (1 - met) * worth - wrong_stop_cost * wrong * gain / max(chances[k], 1e-300)
+            stop = (
+                own * gain
+                + (1 - met) * worth
+                - wrong_stop_cost * wrong * gain / max(chances[k], 1e-300)
+            )
             worth, act = passing, 0
             if factor > 0 and confirm > worth:
                 worth, act = confirm, 1
@@ -89,18 +103,36 @@ def _worths(
 
 
 @compiled
-def _tour(first: int, chances: Array, metres: Array, dwell_m: Array) -> tuple[Array, Array]:
-    """From `first`, always on to the most chance a metre; and the metres walked at each find."""
+def _tour(
+    first: int, ranked: Array, chances: Array, metres: Array, dwell_m: Array
+) -> tuple[Array, Array]:
+    """A good order that begins with `first`, and the metres walked by each find.
+
+    Hypotheses are inserted, likeliest first, where they add least to the expected distance.
+    """
     n = len(dwell_m)
-    order, walked_m, visited = np.empty(n, np.int64), np.empty(n), np.zeros(n, np.bool_)
-    here, total_m, choice = n, 0.0, first
+    order, leaving_m = np.full(n, first), np.zeros(n)
+    leaving_m[0], length = metres[n, first] + dwell_m[first], 1
+    for new in ranked:
+        if new == first:
+            continue
+        least, slot, delay_m, later = np.inf, length, 0.0, 0.0
+        for after in range(length - 1, -1, -1):
+            there_m = metres[order[after], new] + dwell_m[new]
+            detour_m = 0.0
+            if after + 1 < length:
+                detour_m = (
+                    there_m + metres[new, order[after + 1]] - metres[order[after], order[after + 1]]
+                )
+            cost = chances[new] * (leaving_m[after] + there_m) + later * detour_m
+            if cost < least:
+                least, slot, delay_m = cost, after + 1, detour_m
+            later += chances[order[after]]
+        for step in range(length, slot, -1):
+            order[step], leaving_m[step] = order[step - 1], leaving_m[step - 1] + delay_m
+        order[slot] = new
+        leaving_m[slot] = leaving_m[slot - 1] + metres[order[slot - 1], new] + dwell_m[new]
+        length += 1
     for step in range(n):
-        best = -1.0
-        for k in range(n if step > 0 else 0):
-            rate = chances[k] / (metres[here, k] + dwell_m[k] + 0.3)
-            if not visited[k] and rate > best:
-                best, choice = rate, k
-        total_m += metres[here, choice] + dwell_m[choice]
-        order[step], walked_m[step], visited[choice] = choice, total_m - dwell_m[choice] / 2, True
-        here = choice
-    return order, walked_m
+        leaving_m[step] -= dwell_m[order[step]] / 2
+    return order, leaving_m

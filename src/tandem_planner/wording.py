@@ -20,7 +20,11 @@ def describe_place(place: Place, rooms: Array) -> str:
     """What going there is for."""
     if place.unexplored_m2 > place.unsearched_m2:
         return "explore further"
-    return f"search the {ROOMS[int(rooms.argmax())]}" if rooms.max() > 0.6 else "search a room more closely"
+    return (
+        f"search the {ROOMS[int(rooms.argmax())]}"
+        if rooms.max() > 0.6
+        else "search a room more closely"
+    )
 
 
 def why_give_up(belief: Belief, itinerary: Itinerary, situation: Situation) -> str:
@@ -31,10 +35,20 @@ def why_give_up(belief: Belief, itinerary: Itinerary, situation: Situation) -> s
     real = [n for n, candidate in enumerate(belief.candidates) if candidate.probability > 0.5]
     if not real:
         return f"It searched all that it could reach, and saw no {facts.category}."
-    fitting = [n for n in real if belief.weights[n] > 0.3 * belief.weights.max() and belief.weights[n] > 0.1]
+    fitting = [
+        n
+        for n in real
+        if belief.weights[n] > 0.3 * belief.weights.max() and belief.weights[n] > 0.1
+    ]
     if not fitting:
-        return f"It searched all that it could reach, and no {facts.category} fits what it was told."
+        return (
+            f"It searched all that it could reach, and no {facts.category} fits what it was told."
+        )
     if np.isinf(metres[fitting]).all():
         return f"It cannot get a close view of {describe(belief.candidates[fitting[0]])}."
-    cause = "the person gives no answers" if facts.unresponsive else "it has no useful question left"
-    return f"It cannot be sure which {facts.category} is meant ({len(fitting)} could be), and {cause}."
+    cause = (
+        "the person gives no answers" if facts.unresponsive else "it has no useful question left"
+    )
+    return (
+        f"It cannot be sure which {facts.category} is meant ({len(fitting)} could be), and {cause}."
+    )

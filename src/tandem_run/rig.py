@@ -8,6 +8,7 @@ from grounder.grounder import FrameGrounder
 from metric_executor.executor import MetricExecutor
 from oracle_bridge.bridge import OracleBridge
 from tandem.geometry import Pose
+from tandem.places import MapSnapshot
 from tandem.roles import Channel, Detector
 from tandem.sensing import Frame, Observation
 from tandem_planner.mission import Roles
@@ -25,11 +26,19 @@ class Tap(Protocol):
 
     def observed(self, frame: Frame, observation: Observation) -> None: ...
 
+    def mapped(self, snapshot: MapSnapshot) -> None: ...
+
 
 class Rig:
     """The roles, and their `Clock`: sleeping steps the body and delivers what it senses."""
 
-    def __init__(self, body: SimulatedBody, camera: Callable[[], Frame], detector: Detector, settings: Settings) -> None:
+    def __init__(
+        self,
+        body: SimulatedBody,
+        camera: Callable[[], Frame],
+        detector: Detector,
+        settings: Settings,
+    ) -> None:
         self.body, self._camera = body, camera
         self.grounder = FrameGrounder(detector, settings.grounder)
         self.executor = MetricExecutor(settings.robot, settings.executor, body, self)
@@ -66,4 +75,10 @@ class Rig:
             for tap in self.taps:
                 tap.observed(frame, observation)
         if self._ticks % (_TICKS_PER_READING * _READINGS_PER_SNAPSHOT) == 0:
-            self.memory.on_map(executor.snapshot())
+            self.share_map()
+
+    def share_map(self) -> None:
+        snapshot = self.executor.snapshot()
+        self.memory.on_map(snapshot)
+        for tap in self.taps:
+            tap.mapped(snapshot)

@@ -7,7 +7,7 @@ import numpy as np
 from tandem.arrays import Array
 from tandem.camera import DepthView
 from tandem.geometry import Point2, Pose, rigid, rotation
-from tandem.robot import Velocity
+from tandem.robot import Robot, Velocity
 from tandem.sensing import Frame, Scan
 from tandem_sim import sensors
 from tandem_sim.world import Picture, World
@@ -82,7 +82,10 @@ class SimulatedBody:
         true = _placed(self.true_pose, self._tilt) @ sensors.LIDAR_MOUNT
         rays = sensors.lidar_rays(self._rng)
         ranges = self.world.caster.distance(true[:3, 3], rays @ true[:3, :3].T)
-        points, pose = sensors.lidar_returns(rays, ranges, self._rng), self._believed(sensors.LIDAR_MOUNT)
+        points, pose = (
+            sensors.lidar_returns(rays, ranges, self._rng),
+            self._believed(sensors.LIDAR_MOUNT),
+        )
         return Scan(pose[:3, 3], points @ pose[:3, :3].T + pose[:3, 3])
 
     def in_scene(self, point: Point2) -> Point2:
@@ -104,6 +107,11 @@ class SimulatedBody:
     def _believed(self, mount: Array) -> Array:
         """A sensor's pose as odometry and the IMU give it."""
         return _placed(self.odometry, self._measured_tilt) @ mount
+
+
+def standing_camera(pose: Pose, robot: Robot) -> Array:
+    """The (4, 4) pose of the camera of a robot that stands still."""
+    return _placed(pose, np.zeros(2)) @ robot.camera_mount
 
 
 def _placed(pose: Pose, tilt: Array) -> Array:

@@ -50,13 +50,21 @@ class Episode:
     """None if nothing in the scene fits the user's goal."""
 
     @property
+    def goal(self) -> str:
+        """What the person says at the start."""
+        name = self.category
+        return f"Find {'some' if name == 'shoes' else 'an' if name[0] in 'aeiou' else 'a'} {name}"
+
+    @property
     def distractors(self) -> list[int]:
         copies = self.world.scene.instances(self.category)
         return [index for index in copies if not self.target or index != self.target.index]
 
     @property
     def shortest_m(self) -> float | None:
-        return float(self.target.metres_to[self.reach.grid.at(self.start.xy)]) if self.target else None
+        return (
+            float(self.target.metres_to[self.reach.grid.at(self.start.xy)]) if self.target else None
+        )
 
     @property
     def difficulty(self) -> str | None:
@@ -70,7 +78,9 @@ class Episode:
             return room, scene.rooms[room].kind, scene.items[index].colour
 
         own = context(self.target.index)
-        shared = sum(a == b for other in self.distractors for a, b in zip(context(other), own, strict=True))
+        shared = sum(
+            a == b for other in self.distractors for a, b in zip(context(other), own, strict=True)
+        )
         score = len(self.distractors) + shared + (self.shortest_m or 0) / 4
         return ("easy", "medium", "hard")[int(np.searchsorted(_DIFFICULTY_BINS, score))]
 
@@ -82,13 +92,17 @@ def landmarks(scene: Scene, index: int) -> list[str]:
     pieces = [
         other
         for other in scene.items
-        if other is not item and category(other.category).furniture and scene.room_at(other.pose.xy) == room
+        if other is not item
+        and category(other.category).furniture
+        and scene.room_at(other.pose.xy) == room
     ]
     pieces.sort(key=lambda other: other.footprint.distance(item.footprint))
     return [piece.category for piece in pieces[:3]]
 
 
-def stage(source: str, seed: int, furniture: Furniture, robot: Robot, goal: Reading | None = None) -> Episode:
+def stage(
+    source: str, seed: int, furniture: Furniture, robot: Robot, goal: Reading | None = None
+) -> Episode:
     """The episode of a scene and a seed. Given a user's goal, its target is one that fits it."""
     scene, rng = load_scene(source, seed, furniture, goal), np.random.default_rng([seed, 3])
     world = World(scene, furniture, robot)
@@ -111,7 +125,9 @@ def stage(source: str, seed: int, furniture: Furniture, robot: Robot, goal: Read
         start = _start(reach, weights + 1e-12, rng)
         return Episode(world, reach, seed, scene.items[index].category, start, target)
     if goal and goal.category:
-        return Episode(world, reach, seed, goal.category, _start(reach, np.ones(len(reach.roomy)), rng), None)
+        return Episode(
+            world, reach, seed, goal.category, _start(reach, np.ones(len(reach.roomy)), rng), None
+        )
     raise BadInput(f"{scene.name} has nothing to search for that is 3 m away and has a look-alike")
 
 

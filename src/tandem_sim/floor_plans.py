@@ -85,7 +85,9 @@ def home(name: str, rng: Generator) -> Scene:
     for side, near, far in ((sides[0], 0.0, south), (sides[1], width, north)):
         for kind, x0, x1 in plan.row(side, length):
             shallow = _FRONTAGE_M[kind][1] < 3
-            plan.join(hall, plan.add(kind, x0, near, x1, near + (far - near) * 0.8 if shallow else far))
+            plan.join(
+                hall, plan.add(kind, x0, near, x1, near + (far - near) * 0.8 if shallow else far)
+            )
 
     west, divide = -plan.between(4.6, 6.0), width + plan.between(0.1, 0.6)
     living = plan.add("living room", west, south, 0, divide)

@@ -92,7 +92,9 @@ def _add_loose(placer: Placer, piece: str, rooms: list[Room]) -> None:
             added = bool(placer.on_floor([item], room))
         else:
             added = bool(supports) and placer.on_top(item, supports[rng.integers(len(supports))])
-        if added and all(c.footprint.distance(scene.items[-1].footprint) > _APART_M for c in copies):
+        if added and all(
+            c.footprint.distance(scene.items[-1].footprint) > _APART_M for c in copies
+        ):
             return
         if added:
             scene.items.pop()

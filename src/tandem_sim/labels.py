@@ -56,7 +56,10 @@ class LabelDetector:
         if picture is None:
             raise ValueError("the labels detector needs a frame from its own body")
         here = viewpoint(self._body.true_pose)
-        pixels = np.bincount(picture.items.ravel() + 1)[1:] * (FULL_WIDTH_PX / picture.items.shape[1]) ** 2
+        pixels = (
+            np.bincount(picture.items.ravel() + 1)[1:]
+            * (FULL_WIDTH_PX / picture.items.shape[1]) ** 2
+        )
         boxes = {
             index: (found[1].start, found[0].start, found[1].stop, found[0].stop)
             for index, found in enumerate(ndimage.find_objects(picture.items + 1))
@@ -68,13 +71,21 @@ class LabelDetector:
         return Percept(wanted, self._room(picture, here))
 
     def _detect(self, index: int, box: PixelBox, pixels: float, here: object) -> Detection | None:
-        item, fixed, now = self._scene.items[index], dice(self._seed, index), dice(self._seed, index, here)
+        item, fixed, now = (
+            self._scene.items[index],
+            dice(self._seed, index),
+            dice(self._seed, index, here),
+        )
         hard, confusing = fixed.random() < 0.1, fixed.random() < 0.12
         rate = detection_rate(pixels, self._body.true_pose.distance_to(item.centre))
         if now.random() >= rate / (3 if hard else 1):
             return None
         wrong = now.random() < (0.5 if confusing else 0.07)
-        label = _pick(look_alikes(item.category), fixed if confusing else now) if wrong else item.category
+        label = (
+            _pick(look_alikes(item.category), fixed if confusing else now)
+            if wrong
+            else item.category
+        )
         score = now.beta(*_WRONG_SCORE if wrong else _RIGHT_SCORE)
         return Detection(label, float(score), box, _reported_colour(item.colour, now))
 
@@ -88,17 +99,24 @@ class LabelDetector:
         share = now.uniform(0.3, 0.7, 2)
         low = corner + size * now.uniform(0, 1 - share)
         part = tuple(np.concatenate([low, low + size * share]).tolist())
-        return Detection(label, float(now.beta(*_WRONG_SCORE)), part, _reported_colour(item.colour, now))
+        return Detection(
+            label, float(now.beta(*_WRONG_SCORE)), part, _reported_colour(item.colour, now)
+        )
 
     def _room(self, picture: Picture, here: object) -> dict[str, float]:
         index = self._room_shown(picture.depth_m)
         kind, fixed = self._scene.rooms[index].kind, dice(self._seed, "room", index)
-        others, now = tuple(room for room in ROOMS if room != kind), dice(self._seed, "room", index, here)
+        others, now = (
+            tuple(room for room in ROOMS if room != kind),
+            dice(self._seed, "room", index, here),
+        )
         draw = now.random()
         if fixed.random() < _MISLEADING_ROOMS:
             right, wrong = _MISLEADING_ROOM_RIGHT, _pick(others, fixed if draw < 0.8 else now)
         else:
-            right = (_ROOM_RIGHT - _MISLEADING_ROOMS * _MISLEADING_ROOM_RIGHT) / (1 - _MISLEADING_ROOMS)
+            right = (_ROOM_RIGHT - _MISLEADING_ROOMS * _MISLEADING_ROOM_RIGHT) / (
+                1 - _MISLEADING_ROOMS
+            )
             wrong = _pick(others, now)
         return _mostly(kind if draw < right else wrong, ROOMS, _ROOM_RIGHT)
 
@@ -107,7 +125,9 @@ class LabelDetector:
         short = np.minimum(depth_m, 30) - np.float32(0.06)  # A wall belongs to the near side.
         view = DepthView(short, lens(depth_m.shape[1]), self._body.true_camera_pose).shrunk(20)
         x, y = view.points[..., 0], view.points[..., 1]
-        return int(np.argmax([shapely.contains_xy(r.outline, x, y).sum() for r in self._scene.rooms]))
+        return int(
+            np.argmax([shapely.contains_xy(r.outline, x, y).sum() for r in self._scene.rooms])
+        )
 
 
 def _pick(options: tuple[str, ...], rng: Generator) -> str:

@@ -64,8 +64,16 @@ class SimulatedOracle:
         item = self._scene.items[target.index]
         colour = _another(item.colour, tuple(PAINTS), mind) if wrong else item.colour
         slenderness = item.size_m[2] / max(item.size_m[:2])
-        look = "on the tall side" if slenderness > 1.3 else "fairly low" if slenderness < 0.7 else "quite compact"
-        return _say(_WORDINGS["appearance"], style, colour=colour, look=look, category=item.category)
+        look = (
+            "on the tall side"
+            if slenderness > 1.3
+            else "fairly low"
+            if slenderness < 0.7
+            else "quite compact"
+        )
+        return _say(
+            _WORDINGS["appearance"], style, colour=colour, look=look, category=item.category
+        )
 
     def _region(self, target: Target, wrong: bool, mind: Generator, style: Generator) -> str:
         def room_of(index: int) -> str:

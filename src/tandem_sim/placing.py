@@ -62,7 +62,9 @@ class Placer:
         for _ in range(_TRIES):
             x, y = self.rng.uniform(-spare, spare).tolist()
             spot = Pose(x, y, float(self.rng.normal(0, 0.3 if item.size_m[1] < 0.5 else 0.03)))
-            tops = model.top_at(np.array([spot.to_world(foot) for foot in feet]) / size[:2]) * size[2]
+            tops = (
+                model.top_at(np.array([spot.to_world(foot) for foot in feet]) / size[:2]) * size[2]
+            )
             if np.ptp(tops) > 0.05 or not 0.3 < tops.min() < 1.05:
                 continue
             base_m = support.base_m + float(np.median(tops))
@@ -94,7 +96,9 @@ class Placer:
         lengths = np.linalg.norm(edges, axis=1)
         spare = np.maximum(lengths - item.size_m[1] - 0.06, 0)
         gaps = [opening.zone(0.2) for opening in self.scene.openings]
-        for edge in self.rng.choice(len(edges), _TRIES, p=spare / spare.sum()) if spare.any() else ():
+        for edge in (
+            self.rng.choice(len(edges), _TRIES, p=spare / spare.sum()) if spare.any() else ()
+        ):
             share = float(np.clip(self.rng.uniform(-0.2, 1.2), 0, 1))  # Corners are favoured.
             along = item.size_m[1] / 2 + 0.03 + share * spare[edge]
             wall = Pose(*corners[edge].tolist(), math.atan2(edges[edge, 1], edges[edge, 0]))

@@ -26,7 +26,12 @@ MAX_BYTES = 2**30
 MAX_SPAN_M = 100.0
 MAX_OBJECTS = 2000
 
-_ROOMS = {"LivingRoom": "living room", "Bedroom": "bedroom", "Kitchen": "kitchen", "Bathroom": "bathroom"}
+_ROOMS = {
+    "LivingRoom": "living room",
+    "Bedroom": "bedroom",
+    "Kitchen": "kitchen",
+    "Bathroom": "bathroom",
+}
 _PIECES = {
     "ArmChair": "armchair", "BaseballBat": "umbrella", "BasketBall": "ball", "Bed": "bed",
     "Boots": "shoes", "Bottle": "bottle", "Bowl": "bowl", "Box": "box", "Cart": "bookshelf",
@@ -128,9 +133,15 @@ def floor_plan(house: House, name: str) -> Scene:
     for room in house.rooms:
         outline = shapely.Polygon([(p.x, p.z) for p in room.floor_polygon]).simplify(1e-3)
         if room.room_type not in _ROOMS:
-            raise BadInput(f"{name}: unknown roomType '{room.room_type}' (choose from {', '.join(_ROOMS)})")
+            raise BadInput(
+                f"{name}: unknown roomType '{room.room_type}' (choose from {', '.join(_ROOMS)})"
+            )
         rooms.append(Room(_ROOMS[room.room_type], outline))
-        if not outline.is_valid or rooms[-1].floor.is_empty or rooms[-1].floor.geom_type != "Polygon":
+        if (
+            not outline.is_valid
+            or rooms[-1].floor.is_empty
+            or rooms[-1].floor.geom_type != "Polygon"
+        ):
             raise BadInput(f"{name}: a {room.room_type}'s floorPolygon does not enclose one room")
     openings = [
         Opening(wall.along(HALF_WALL_M).xy, wall.along(wall.length_m - HALF_WALL_M).xy, door=False)
@@ -182,7 +193,9 @@ def _counters(placer: Placer, pose: Pose, size_m: Point3, bent: bool) -> Iterato
     for side in (1, -1) if bent else ():
         back: Point2 = (_COUNTER_DEPTH_M / 2, side * width / 2)
         if floor.exterior.distance(shapely.Point(pose.to_world(back))) < 0.15:
-            runs.append((Pose(*back, -side * math.pi / 2), depth - _COUNTER_DEPTH_M, _COUNTER_DEPTH_M))
+            runs.append(
+                (Pose(*back, -side * math.pi / 2), depth - _COUNTER_DEPTH_M, _COUNTER_DEPTH_M)
+            )
     for back_middle, length, deep in runs:
         count = max(1, round(length / 0.9))
         for n in range(count if length > 0.2 else 0):
@@ -212,7 +225,9 @@ def _assets(path: Path) -> dict[str, tuple[str, Point3]]:
 
 def _read(path: Path) -> str:
     try:
-        with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8-sig") as file:
+        with (gzip.open if path.suffix == ".gz" else open)(
+            path, "rt", encoding="utf-8-sig"
+        ) as file:
             text = file.read(MAX_BYTES + 1)
     except (OSError, EOFError, UnicodeError, zlib.error) as error:
         cause = getattr(error, "strerror", None) or first_line(error)

@@ -9,9 +9,10 @@ from scipy import ndimage
 
 from tandem.arrays import Array
 from tandem.footprint import stencil
-from tandem.geometry import Pose, rigid, rotation
+from tandem.geometry import Pose
 from tandem.grid import distances, pooled
 from tandem_sim import sensors
+from tandem_sim.body import standing_camera
 from tandem_sim.world import World
 
 SUCCESS_M = 1.5
@@ -63,14 +64,16 @@ class Reach:
         rays = self._world.surface_of(index, 40) - eyes
         dip = -np.arctan2(rays[..., 2], np.linalg.norm(rays[..., :2], axis=2))
         framed = np.abs(dip - math.radians(robot.camera_pitch_deg)) < _SIGHT_LENS.half_fov_rad[1]
-        hit = self._world.items_along(np.broadcast_to(eyes, rays.shape).reshape(-1, 3), rays.reshape(-1, 3))
+        hit = self._world.items_along(
+            np.broadcast_to(eyes, rays.shape).reshape(-1, 3), rays.reshape(-1, 3)
+        )
         seen = framed & (hit.reshape(framed.shape) == index)
         size = (seen / np.square(rays).sum(axis=2)).sum(axis=1)
         return [Pose(*spots[n].tolist(), float(yaws[n])) for n in np.argsort(-size) if size[n] > 0]
 
     def pixels_from(self, pose: Pose, index: int) -> float:
         """How many pixels an item covers from a standing pose."""
-        camera = rigid(rotation(0, 0, pose.yaw_rad), (*pose.xy, 0)) @ self._world.robot.camera_mount
+        camera = standing_camera(pose, self._world.robot)
         return float(pixels_in_view(self._world, camera)[index])
 
     def metres_to(self, poses: list[Pose]) -> Array:

@@ -74,7 +74,10 @@ class Item:
     @property
     def placement(self) -> tuple[Array, Point3]:
         """The linear map and the shift that take its model's unit cube into the scene."""
-        return rotation(0, 0, self.pose.yaw_rad) * np.array(self.size_m), (*self.pose.xy, self.base_m)
+        return rotation(0, 0, self.pose.yaw_rad) * np.array(self.size_m), (
+            *self.pose.xy,
+            self.base_m,
+        )
 
     def distance_to(self, point: Point2) -> float:
         """From a point to its footprint."""

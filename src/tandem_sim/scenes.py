@@ -16,20 +16,24 @@ _GENERATORS = {"home": floor_plans.home, "office": floor_plans.office}
 _PROCTHOR_ENDINGS = (".json", ".jsonl", ".json.gz", ".jsonl.gz")
 
 
-def check_source(source: str) -> None:
-    """Refuse a name that cannot be a scene, before anything is downloaded."""
+def check_source(source: str, seed: int) -> None:
+    """Refuse what cannot be a scene, before anything is downloaded."""
+    if seed < 0:
+        raise BadInput(f"the seed cannot be negative, and is {seed}")
     if source in _GENERATORS:
         return
     if not source.endswith(_PROCTHOR_ENDINGS):
         endings = ", ".join(_PROCTHOR_ENDINGS)
-        raise BadInput(f"unknown scene '{source}' (choose home, office, or a ProcTHOR file: {endings})")
+        raise BadInput(
+            f"unknown scene '{source}' (choose home, office, or a ProcTHOR file: {endings})"
+        )
     if not Path(source).is_file():
         raise BadInput(f"there is no scene file {source}")
 
 
 def load_scene(source: str, seed: int, furniture: Furniture, goal: Reading | None = None) -> Scene:
     """A scene, stocked with several of the goal's category if that is a loose thing."""
-    check_source(source)
+    check_source(source, seed)
     rng = np.random.default_rng([seed, 1])
     if source in _GENERATORS:
         placer = Placer(_GENERATORS[source](f"{source}-{seed}", rng), furniture, rng)

@@ -46,7 +46,10 @@ def _light(
             continue
         x = y = z = s = t = 0.0
         for corner in range(3):
-            vertex, weight = faces[hit[n], corner], (1 - u[n] - v[n], 1.0 * u[n], 1.0 * v[n])[corner]
+            vertex, weight = (
+                faces[hit[n], corner],
+                (1 - u[n] - v[n], 1.0 * u[n], 1.0 * v[n])[corner],
+            )
             x += weight * normals[vertex, 0]
             y += weight * normals[vertex, 1]
             z += weight * normals[vertex, 2]

@@ -18,7 +18,11 @@ def floor_texture(style: str, rng: np.random.Generator) -> Array:
     size = TEXTURE_PX
     grain = rng.normal(0, 1, (size, size))
     if style == "boards":
-        shade = 1 + 0.2 * cv2.blur(grain, (31, 1)) + np.repeat(rng.normal(0, 0.06, 8), size // 8)[:, None]
+        shade = (
+            1
+            + 0.2 * cv2.blur(grain, (31, 1))
+            + np.repeat(rng.normal(0, 0.06, 8), size // 8)[:, None]
+        )
         shade[:: size // 8] *= 0.75
         colour = np.array([176, 134, 92]) * rng.uniform(0.7, 1.15)
     elif style == "tiles":
@@ -47,7 +51,9 @@ def _canvas(seed: int) -> Model:
     row, column = np.mgrid[:TEXTURE_PX, :TEXTURE_PX] / TEXTURE_PX
     for ridge in (0.35, 0.5, 0.62, 0.75):
         hill = row > ridge + 0.07 * np.sin(column * rng.uniform(4, 9) + rng.uniform(0, 6))
-        picture[hill] = np.array(colorsys.hsv_to_rgb(rng.uniform(0.05, 0.45), 0.5, 1.1 - ridge)) * 255
+        picture[hill] = (
+            np.array(colorsys.hsv_to_rgb(rng.uniform(0.05, 0.45), 0.5, 1.1 - ridge)) * 255
+        )
     border = np.maximum(np.abs(row - 0.5), np.abs(column - 0.5))
     picture[border > 0.4], picture[border > 0.46] = (238, 235, 226), (60, 42, 28)
     box = trimesh.creation.box()

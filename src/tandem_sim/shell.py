@@ -30,7 +30,9 @@ def shell(scene: Scene, rng: Generator) -> list[Mesh]:
     meshes = []
     for room in scene.rooms:
         style = "tiles" if room.kind in _TILED else "boards" if scene.kind == "home" else "carpet"
-        paint = colorsys.hsv_to_rgb(rng.choice([0.08, 0.12, 0.3, 0.57]), rng.uniform(0.03, 0.16), 0.88)
+        paint = colorsys.hsv_to_rgb(
+            rng.choice([0.08, 0.12, 0.3, 0.57]), rng.uniform(0.03, 0.16), 0.88
+        )
         ring = room.outline.difference(room.floor)
         solid = ring.difference(gaps)
         plain = solid.difference(frames)
@@ -55,7 +57,9 @@ def _level(area: Geometry, z_m: float, tint: Sequence[float], texture: Array | N
 
 def _upright(area: Geometry, low_m: float, high_m: float, tint: Sequence[float]) -> Mesh:
     """The sides of an area, raised between two heights."""
-    points, ring = shapely.get_coordinates(shapely.get_rings(shapely.get_parts(area)), return_index=True)
+    points, ring = shapely.get_coordinates(
+        shapely.get_rings(shapely.get_parts(area)), return_index=True
+    )
     joined = ring[1:] == ring[:-1]
     starts, ends = points[:-1][joined], points[1:][joined]
     quads = np.empty((len(starts), 4, 3))

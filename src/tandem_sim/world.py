@@ -45,7 +45,9 @@ class World:
 
         def mesh_of(item: Item) -> Mesh:
             model = furniture[item.model]
-            return (model.painted(item.colour) if item.painted else model.mesh).moved(*item.placement)
+            return (model.painted(item.colour) if item.painted else model.mesh).moved(
+                *item.placement
+            )
 
         meshes = [building, *map(mesh_of, scene.items)]
         self._mesh = merged(meshes)

@@ -1,0 +1,69 @@
+"""Loads models from the cache, a folder or the Hugging Face Hub, onto the best device."""
+
+import logging
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+import torch
+import transformers
+
+from tandem.arrays import Array
+from tandem.errors import BadInput, Unavailable, first_line
+
+log = logging.getLogger(__name__)
+
+
+def choose_device(name: str) -> torch.device:
+    if name == "cuda" and not torch.cuda.is_available():
+        raise BadInput("grounder.device is cuda, but PyTorch finds no CUDA device")
+    return torch.device("cuda" if name != "cpu" and torch.cuda.is_available() else "cpu")
+
+
+def fastest_dtype(device: torch.device) -> torch.dtype:
+    """Half precision where the hardware has it; emulated, it is slower than single."""
+    if device.type == "cuda":
+        return torch.float16
+    return torch.bfloat16 if torch.cpu.get_capabilities().get("avx512_bf16") else torch.float32
+
+
+def load(auto_class: Any, name: str, device: torch.device) -> tuple[Any, Any]:
+    """A model and its processor. One that is already cached is loaded without the network."""
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+
+    def both(local: bool) -> tuple[Any, Any]:
+        processor = transformers.AutoProcessor.from_pretrained(name, local_files_only=local)
+        model = auto_class.from_pretrained(
+            name, dtype=fastest_dtype(device), local_files_only=local
+        )
+        return model.to(device).eval(), processor
+
+    try:
+        try:
+            return both(local=True)
+        except (OSError, ValueError):
+            if Path(name).is_dir():
+                raise
+            log.info("Downloading %s, once", name)
+            return both(local=False)
+    except Exception as error:  # The hub, its HTTP client and transformers each have their own.
+        raise Unavailable(f"could not load the model {name}: {first_line(error)}") from error
+
+
+def as_batch(
+    images: list[Array], size: tuple[int, int], processor: Any, model: Any
+) -> torch.Tensor:
+    """RGB images, resized to (width, height) and normalised as the processor would, but sooner."""
+    resized = [
+        cv2.resize(
+            image,
+            size,
+            interpolation=cv2.INTER_AREA if image.shape[0] > size[1] else cv2.INTER_CUBIC,
+        )
+        for image in images
+    ]
+    mean, deviation = processor.image_processor.image_mean, processor.image_processor.image_std
+    batch = (np.array(resized, np.float32) / 255 - np.float32(mean)) / np.float32(deviation)
+    return torch.from_numpy(batch).permute(0, 3, 1, 2).to(model.device, model.dtype)

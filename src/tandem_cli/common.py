@@ -1,0 +1,43 @@
+"""Options and output that the commands share."""
+
+import logging
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from tandem_run.settings import Settings
+
+config_option = click.option(
+    "--config",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="YAML that overrides settings.",
+)
+out_option = click.option(
+    "--out",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="Where to write.  [default: a new folder in runs/]",
+)
+json_option = click.option(
+    "--json", "as_json", is_flag=True, help="Print only JSON on standard output."
+)
+
+
+def read_settings(config: Path | None) -> "Settings":
+    """The defaults, with the user's overrides."""
+    from tandem.settings import load_settings
+    from tandem_run.settings import Settings
+
+    return load_settings(Settings, config) if config else Settings()
+
+
+def show_progress(as_json: bool) -> None:
+    """Print the narration, and news of downloads on standard error."""
+    for package in ("tandem_run", "tandem_sim", "grounder"):
+        stream = sys.stdout if package == "tandem_run" and not as_json else sys.stderr
+        logging.getLogger(package).handlers = [logging.StreamHandler(stream)]
+        logging.getLogger(package).setLevel(logging.INFO)

@@ -1,0 +1,63 @@
+"""The entry point: it turns every failure into one line and an exit status."""
+
+import os
+import signal
+import sys
+
+import click
+
+from tandem.errors import BadInput, TandemError, first_line
+from tandem_cli.demo import demo
+from tandem_cli.look import look
+from tandem_cli.parse import parse
+
+_EXTRAS = {
+    "embreex": "sim",
+    "shapely": "sim",
+    "trimesh": "sim",
+    "torch": "models",
+    "transformers": "models",
+}
+
+
+@click.group(
+    commands=[demo, look, parse],
+    context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
+)
+@click.version_option(package_name="tandem-nav")
+def tandem() -> None:
+    """Find the particular object that a person means.
+
+    Exit status: 0 done, 1 gave up or failed, 2 bad input.
+    """
+
+
+def main() -> None:
+    """Run the command line."""
+    # The matrices are small, and idle BLAS threads would spin on the cores that the models need.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        sys.exit(tandem(standalone_mode=False))
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        sys.exit(2)
+    except click.ClickException as error:
+        _fail(error.format_message(), 2)
+    except TandemError as error:
+        _fail(str(error), 2 if isinstance(error, BadInput) else 1)
+    except click.Abort:
+        _fail("interrupted", 1)
+    except OSError as error:
+        _fail(first_line(error), 1)
+    except ModuleNotFoundError as error:
+        if error.name not in _EXTRAS:
+            raise
+        _fail(
+            f"{error.name} is not installed: this needs Tandem's '{_EXTRAS[error.name]}' extra", 1
+        )
+
+
+def _fail(message: str, status: int) -> None:
+    click.echo(f"tandem: {' '.join(message.split())}", err=True)
+    sys.exit(status)

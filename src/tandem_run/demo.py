@@ -1,0 +1,145 @@
+"""One search in the embedded simulator."""
+
+import logging
+import time
+from collections.abc import Collection
+from functools import partial
+from pathlib import Path
+from threading import Event
+from typing import Any
+
+import networkx as nx
+
+from oracle_bridge.terminal import TerminalChannel
+from oracle_bridge.understanding import understand_goal
+from tandem.errors import BadInput
+from tandem.roles import Channel, Detector
+from tandem_planner.mission import Mission
+from tandem_planner.navigators import NAVIGATORS
+from tandem_planner.settings import PlannerSettings
+from tandem_run.briefing import Briefing
+from tandem_run.folders import prepare
+from tandem_run.narration import Narrator
+from tandem_run.recording import CONTENTS, Recorder
+from tandem_run.report import write_report
+from tandem_run.rig import Rig
+from tandem_run.scoring import episode_record, true_positions
+from tandem_run.settings import Settings
+from tandem_sim.body import SimulatedBody
+from tandem_sim.episode import Episode, stage
+from tandem_sim.furniture import CREDIT, Furniture
+from tandem_sim.labels import LabelDetector
+from tandem_sim.oracle import SimulatedOracle
+from tandem_sim.scenes import check_source
+
+_CAMERA_WIDTH_PX = {"pixels": 640, "labels": 320}
+_OFFICE_LIMITS = {"path_m": 200.0, "time_s": 1500.0}
+
+log = logging.getLogger(__name__)
+
+
+def demo(
+    goal: str | None = None,
+    *,
+    scene: str = "home",
+    seed: int = 0,
+    perception: str = "pixels",
+    navigator: str = "belief",
+    oracle: str | Channel = "sim",
+    settings: Settings | None = None,
+    out: Path | None = None,
+    cancel: Event | None = None,
+) -> dict[str, Any]:
+    """Run a search, record it with its report in `out`, and return its episode record.
+
+    Without a goal, the scene and the seed choose one. Setting `cancel` ends the search early.
+    """
+    settings = settings or Settings()
+    _choose("perception", perception, _CAMERA_WIDTH_PX)
+    _choose("navigator", navigator, NAVIGATORS)
+    if isinstance(oracle, str):
+        _choose("oracle", oracle, ("sim", "terminal"))
+    reading = None if goal is None else understand_goal(goal)
+    check_source(scene, seed)
+
+    episode = stage(scene, seed, Furniture(settings.simulator.furniture), settings.robot, reading)
+    goal = goal.strip() if goal else episode.goal
+    body = SimulatedBody(episode.world, episode.start, seed)
+    detector = _detector(perception, body, seed, settings)
+    rig = Rig(body, partial(body.frame, _CAMERA_WIDTH_PX[perception]), detector, settings)
+    planner = _limited_for(episode, settings.planner)
+    about = {"goal": goal, "agent": navigator, "model": None, "perception": perception}
+
+    folder = prepare(out, CONTENTS)
+    context = {"category": episode.category, "scene": episode.world.scene.name, "credit": CREDIT}
+    recorder = Recorder(
+        folder, about | context | {"settings": settings.model_dump(mode="json")}, rig
+    )
+    rig.taps.append(recorder)
+    try:
+        _announce(goal, episode)
+        roles = rig.roles(_channel(oracle, episode, body, settings, folder))
+        began_s = time.process_time()
+        mission = Mission(goal, roles, planner, cancel or Event())
+        outcome = mission.run(
+            NAVIGATORS[navigator](planner), [recorder, Narrator(rig, rig.executor)]
+        )
+        record = (
+            about
+            | episode_record(episode, body, outcome)
+            | {"cpu_s": time.process_time() - began_s}
+        )
+        rig.share_map()
+        recorder.ended(outcome, nx.node_link_data(rig.memory.graph(), edges="edges"))
+        recorder.event("truth", record=record, **true_positions(episode, body))
+    finally:
+        report = write_report(folder)
+    return record | {"report": str(report)}
+
+
+def _choose(what: str, value: str, choices: Collection[str]) -> None:
+    if value not in choices:
+        raise BadInput(f"unknown {what} '{value}' (choose from {', '.join(choices)})")
+
+
+def _detector(perception: str, body: SimulatedBody, seed: int, settings: Settings) -> Detector:
+    if perception == "labels":
+        return LabelDetector(body, seed)
+    from grounder.models.detector import PixelDetector  # `labels` runs without torch.
+
+    return PixelDetector(settings.grounder)
+
+
+def _channel(
+    oracle: str | Channel, episode: Episode, body: SimulatedBody, settings: Settings, folder: Path
+) -> Channel:
+    if not isinstance(oracle, str):
+        return oracle
+    if oracle == "sim":
+        return SimulatedOracle(episode, body, settings.simulator.oracle_error)
+    briefing = Briefing(episode, body, folder / "briefing.png")
+    briefing.introduce()
+    return TerminalChannel(settings.oracle, briefing.before_question)
+
+
+def _limited_for(episode: Episode, planner: PlannerSettings) -> PlannerSettings:
+    """An office floor allows more, where the user has set no limit of their own."""
+    if episode.world.scene.kind != "office":
+        return planner
+    limits = planner.limits.model_copy(
+        update=_OFFICE_LIMITS | planner.limits.model_dump(exclude_unset=True)
+    )
+    return planner.model_copy(update={"limits": limits})
+
+
+def _announce(goal: str, episode: Episode) -> None:
+    scene, copies = episode.world.scene, len(episode.world.scene.instances(episode.category))
+    meant = "one of them is meant" if episode.target else "none fits the goal"
+    log.info("Goal: %s", goal)
+    log.info(
+        "Unknown to the robot, %s has %d rooms and %d of that kind; %s.",
+        scene.name,
+        len(scene.rooms),
+        copies,
+        meant,
+    )
