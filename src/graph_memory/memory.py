@@ -34,7 +34,7 @@ class GraphMemory:
         self._snapshot = snapshot
 
     def query(self, category: str, after_s: float = 0.0) -> list[Instance]:
-        """In one process every Observation is fused as it comes, so there is nothing to wait for."""
+        """In one process every Observation is fused as it comes, so nothing is awaited."""
         return self._instances(self._fusion.tracks(category))
 
     def surroundings(self, extents: Sequence[Extent]) -> list[Surroundings]:

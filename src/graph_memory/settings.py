@@ -8,7 +8,7 @@ from tandem.settings import Section
 class MemorySettings(Section):
     """Settings of instance fusion."""
 
-    view_correlation: float = Field(0.2, ge=0, le=1)
+    view_correlation: float = Field(default=0.2, ge=0, le=1)
     """How far one view repeats another's mistake. All views together count as 1 / this many."""
-    same_viewpoint_m: float = Field(0.5, gt=0, le=5)
+    same_viewpoint_m: float = Field(default=0.5, gt=0, le=5)
     """Views from closer together than this count once."""

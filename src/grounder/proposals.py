@@ -38,7 +38,9 @@ class FloorView:
 
     def __init__(self, view: DepthView, body_height_m: float) -> None:
         ahead = view.camera_pose[:3, 2]
-        self._foot = Pose(*view.origin[:2].tolist(), math.atan2(ahead[1], ahead[0]))
+        self._foot = Pose(
+            float(view.origin[0]), float(view.origin[1]), math.atan2(ahead[1], ahead[0])
+        )
         self._half_rad = 0.92 * view.intrinsics.half_fov_rad[0]
         offsets = view.points[..., :2] - view.origin[:2]
         ranges = np.linalg.norm(offsets, axis=2)
@@ -62,7 +64,7 @@ class FloorView:
         self._bearings = self._half_rad * (1 - 2 * (np.arange(_RAYS) + 0.5) / _RAYS)
 
     def grid(self) -> list[GridCell]:
-        """Eight bearings by eight ranges, which grow so that far cells still show in the picture."""
+        """Eight bearings by eight ranges, which grow so that far cells show in the picture."""
         if not self._free_m.any():
             return []
         ranges = np.geomspace(
@@ -86,7 +88,7 @@ class FloorView:
         ]
 
     def viewpoints(self) -> list[Point2]:
-        """Points short of the floor's boundary, the longest steps first kept, from left to right."""
+        """Points short of the floor's boundary and well apart, from left to right."""
         kept: list[int] = []
         for ray in np.argsort(-self._free_m, kind="stable"):
             apart = all(

@@ -10,19 +10,19 @@ from tandem.settings import Section
 class GrounderSettings(Section):
     """Settings of perception."""
 
-    detector: str = Field("google/owlvit-base-patch32", min_length=1)
+    detector: str = Field(default="google/owlvit-base-patch32", min_length=1)
     """Any zero-shot object detector that transformers loads: a model id or a folder."""
-    encoder: str = Field("google/siglip2-base-patch16-224", min_length=1)
+    encoder: str = Field(default="google/siglip2-base-patch16-224", min_length=1)
     """The image-text model that re-scores crops, and tells colours and rooms."""
     device: Literal["auto", "cpu", "cuda"] = "auto"
     """`auto` takes CUDA when present."""
-    proposal_threshold: float = Field(0.025, gt=0, lt=1)
+    proposal_threshold: float = Field(default=0.025, gt=0, lt=1)
     """Boxes of the wanted category from this score up are re-scored on their crop."""
-    landmark_threshold: float = Field(0.15, gt=0, lt=1)
+    landmark_threshold: float = Field(default=0.15, gt=0, lt=1)
     """Boxes of other categories are taken as they are, from this score up."""
-    max_crops: int = Field(3, ge=1, le=32)
+    max_crops: int = Field(default=3, ge=1, le=32)
     """Crops re-scored in a frame. Each costs about a fifth of the detector's time."""
-    key_frame_m: float = Field(0.9, gt=0, le=5)
+    key_frame_m: float = Field(default=0.9, gt=0, le=5)
     """A frame is new if no key frame was taken within this distance and `key_frame_deg`."""
-    key_frame_deg: float = Field(50, gt=0, le=180)
+    key_frame_deg: float = Field(default=50, gt=0, le=180)
     """See `key_frame_m`."""

@@ -16,6 +16,8 @@ _BAND_EDGES_M = np.array([1.6, 2.4, 3.2, 4.2, 5.5])
 _BAND_RANGES_M = _BAND_EDGES_M - 0.4
 _AWKWARD_SHARE, _AWKWARD_CHANCE = 0.2, 0.3
 """Some objects are half hidden or look odd, and every view of them is this much less use."""
+_FRESHNESS = 0.7
+"""Looks from one range resemble each other, so n of them count as n to this power."""
 _SIGHT_LINE_M = 1.0
 _WORTH = {"furniture": 3.0, "unseen": 1.6, "wall": 0.45}
 """Things stand on or among furniture, so a square metre of it counts for this much floor."""
@@ -27,7 +29,7 @@ class Survey:
 
     grid: Grid
     unsearched_m2: Array
-    """The floor area that each cell stands for, times the chance that an object there was missed."""
+    """The floor area that each cell stands for, times the chance of a miss there."""
     unknown: Array
     occupied: Array
     opaque: Array
@@ -68,7 +70,7 @@ class Coverage:
         chance = detection_chance(size_m, _BAND_RANGES_M)
 
         def undetected(per_look: Array) -> Array:
-            return np.exp(np.tensordot(np.log1p(-per_look), self._looks, 1))
+            return np.exp(np.tensordot(np.log1p(-per_look), self._looks**_FRESHNESS, 1))
 
         awkward = undetected(chance * _AWKWARD_CHANCE)
         return (1 - _AWKWARD_SHARE) * undetected(chance) + _AWKWARD_SHARE * awkward

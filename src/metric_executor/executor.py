@@ -4,15 +4,20 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from scipy import ndimage
 
 from metric_executor import paths, rooms
 from metric_executor.coverage import Coverage
-from metric_executor.follower import LOOK_AHEAD_M, Follower, safe_clearance, sweep_clearance
+from metric_executor.follower import (
+    LOOK_AHEAD_M,
+    SAFE_CLEARANCE_M,
+    Follower,
+    safe_clearance,
+    sweep_clearance,
+)
 from metric_executor.occupancy import OccupancyMap
 from metric_executor.places import find_places
 from metric_executor.settings import ExecutorSettings
-from metric_executor.terrain import Terrain, off_limits
+from metric_executor.terrain import Terrain, off_limits, outline
 from metric_executor.vantage import body_of, find_vantage
 from tandem.arrays import Array
 from tandem.budget import Clock, Deadline
@@ -83,8 +88,10 @@ class MetricExecutor:
             self._terrain, survey, size_m, self._pose, self._coverage.poses, self._settings
         )
 
-    def vantage(self, target: Instance, within_m: float, avoid: Sequence[Point2]) -> Pose | None:
-        return find_vantage(self._terrain, self._pose, target, within_m, avoid)
+    def vantage(
+        self, target: Instance, within_m: float, shut: Sequence[Point2], tried: Sequence[Point2]
+    ) -> Pose | None:
+        return find_vantage(self._terrain, self._pose, target, within_m, shut, tried)
 
     def in_view(self, extent: Extent) -> bool:
         return self._view is not None and self._view.share_visible(extent) > 0.3
@@ -132,11 +139,12 @@ class MetricExecutor:
         """The (n, 2) blocked cells that border on free floor, as far as the follower looks."""
         reach_m = self._robot.turning_radius_m + LOOK_AHEAD_M + 0.3
         window, grid = self._map.grid.around(self._pose.xy, reach_m)
-        blocked = off_limits(self._map.floor[window], self._map.obstacles(window))
-        return grid.centres(np.argwhere(blocked & ~ndimage.binary_erosion(blocked, border_value=1)))
+        blocked = off_limits(self._map.floor(window), self._map.obstacles(window))
+        return outline(blocked, grid)
 
     def _follow(self, path: Array, limit_m: float, deadline: Deadline) -> Progress:
-        follower, mark, mark_s = Follower(path, self._robot), self._pose, self._clock.now_s()
+        follower = Follower(path, self._robot, self._terrain.outline)
+        mark, mark_s = self._pose, self._clock.now_s()
         try:
             while not follower.arrived(self._pose):
                 if self._travelled_m >= limit_m:
@@ -157,12 +165,11 @@ class MetricExecutor:
     def _turn_to(self, heading_rad: float, deadline: Deadline) -> bool:
         """Turn on the spot, the long way round if only that is clear."""
         here, blocked = np.array([*self._pose.xy, self._pose.yaw_rad]), self._blocked_nearby()
+        needed_m = safe_clearance(here, blocked, self._robot, SAFE_CLEARANCE_M + 0.015)
         short = wrap(heading_rad - self._pose.yaw_rad)
         for turn in (short, short - math.copysign(math.tau, short)):
             path = here + np.linspace(0, turn, int(abs(turn) / 0.2) + 2)[:, None] * (0, 0, 1)
-            if sweep_clearance(here, path[-1], blocked, self._robot) >= safe_clearance(
-                here, blocked, self._robot
-            ):
+            if sweep_clearance(here, path[-1], blocked, self._robot) >= needed_m:
                 return self._follow(path, self._travelled_m + 0.2, deadline) is Progress.ARRIVED
         return False
 

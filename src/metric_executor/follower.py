@@ -10,8 +10,10 @@ from tandem.geometry import Pose, wrap
 from tandem.robot import Robot, Velocity
 
 LOOK_AHEAD_M = 0.8
-LEAST_CLEARANCE_M = 0.05
+SAFE_CLEARANCE_M = 0.055
 """No command takes the body closer than this to a blocked cell, unless it leads away from one."""
+_RETREAT_CLEARANCE_M = 0.03
+"""Only a path planned back through a tighter spot may go down to this."""
 _COMFORT_M = 0.16
 """A short cut keeps this clearance, or as much as the path itself has there."""
 _METRES_PER_RAD = 0.45
@@ -28,20 +30,23 @@ def sweep_clearance(start: Array, end: Array, blocked: Array, robot: Robot) -> f
     )
 
 
-def safe_clearance(start: Array, blocked: Array, robot: Robot) -> float:
+def safe_clearance(start: Array, blocked: Array, robot: Robot, least_m: float) -> float:
     """The clearance that a move from this pose must keep."""
     now_m = clearances(start[None], blocked, robot.length_m, robot.width_m)[0]
-    return min(LEAST_CLEARANCE_M, float(now_m) - 0.002)
+    return min(least_m, float(now_m) - 0.002)
 
 
 class Follower:
     """Turns one path into velocities."""
 
-    def __init__(self, path: Array, robot: Robot) -> None:
+    def __init__(self, path: Array, robot: Robot, blocked: Array) -> None:
+        """`blocked` holds the (n, 2) blocked cells that the path was planned around."""
         self._path, self._robot = path.copy(), robot
         self._path[:, 2] = np.unwrap(path[:, 2])
         self._along_m = np.concatenate([[0], np.cumsum(_effort(np.diff(self._path, axis=0)))])
         self._index = 0
+        planned_m = clearances(path, blocked, robot.length_m, robot.width_m)
+        self._least_m = np.clip(planned_m - 0.02, _RETREAT_CLEARANCE_M, SAFE_CLEARANCE_M)
 
     def arrived(self, pose: Pose) -> bool:
         near_end = self._along_m[-1] - self._along_m[self._index] < LOOK_AHEAD_M
@@ -53,7 +58,9 @@ class Follower:
         self._index += int(_effort(self._ahead() - here).argmin())
         ahead = self._ahead()
         on_path = np.minimum.accumulate(clearances(ahead, blocked, robot.length_m, robot.width_m))
-        safe_m = safe_clearance(here, blocked, robot)
+        safe_m = safe_clearance(
+            here, blocked, robot, self._least_m[self._index :][: len(ahead)].min()
+        )
         aims = range(len(ahead) - 1, 0 if len(ahead) > 1 else -1, -1)
         for comfort in (np.minimum(on_path - 0.015, _COMFORT_M), np.zeros(len(ahead)) + safe_m):
             for aim in aims:

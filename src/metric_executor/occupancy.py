@@ -6,10 +6,12 @@ sensor sees past that very point.
 """
 
 import math
+from enum import IntEnum
 
 import cv2
 import numpy as np
 
+from metric_executor.settings import ExecutorSettings
 from tandem.arrays import Array, compiled
 from tandem.camera import DepthView, depth_noise_m
 from tandem.footprint import stencil
@@ -17,7 +19,6 @@ from tandem.geometry import Point2, Pose
 from tandem.grid import Grid
 from tandem.robot import Robot
 from tandem.sensing import Scan
-from metric_executor.settings import ExecutorSettings
 
 CELL_M = 0.05
 LAYER_M = 0.2
@@ -28,7 +29,22 @@ _FLOOR_RANGE_M = 4.8
 _MAPPING_WIDTH_PX = 160
 _OCCUPIED, _MOST = 2, 6
 """Evidence counts from 0 to `_MOST`: a hit adds 1 or 2, and seeing past it takes 1 away."""
+_AIR_HEIGHT_M = 0.4
+_AIR_RANGE_M = (0.5, 2.2)
 _LIDAR_BIN_RAD = math.radians(2.5)
+
+
+class _Mark(IntEnum):
+    """What is known of a cell apart from obstacles."""
+
+    FLOOR = 0
+    """The camera saw floor, or the body stood there."""
+    SWEPT = 1
+    """The lidar hit floor. It is too low to tell whether a table or a bed hangs over it."""
+    AIRED = 2
+    """The camera saw through the space above."""
+    TRODDEN = 3
+    """The body's centre has been there."""
 
 
 class OccupancyMap:
@@ -39,12 +55,19 @@ class OccupancyMap:
         self._body_layers = math.ceil((robot.height_m + 0.04) / LAYER_M)
         side = round(_GROWTH_M / CELL_M)
         self.grid = Grid(0.0, 0.0, CELL_M, (side, side))
-        self.floor = np.zeros(self.grid.shape, bool)
-        """Where floor has been measured, or stood on."""
+        self._marks = np.zeros((len(_Mark), *self.grid.shape), bool)
         self.revision = 0
         self._evidence = np.zeros((self._body_layers + 2, *self.grid.shape), np.int8)
         self._witness_m = np.zeros(self._evidence.shape, np.float32)
         self._vacated = np.zeros(self.grid.shape, np.uint8)
+
+    def floor(self, window: tuple[slice, slice] = (slice(None), slice(None))) -> Array:
+        """Where there is measured floor with nothing unseen above it."""
+        marks = self._marks[(slice(None), *window)]
+        return np.asarray(marks[_Mark.FLOOR] | (marks[_Mark.SWEPT] & marks[_Mark.AIRED]))
+
+    def trodden(self) -> Array:
+        return np.array(self._marks[_Mark.TRODDEN])
 
     def obstacles(self, window: tuple[slice, slice] = (slice(None), slice(None))) -> Array:
         """Where something is within the robot's height."""
@@ -71,7 +94,8 @@ class OccupancyMap:
         window, _ = self.grid.around(
             self.grid.centres(self.grid.cells(pose.xy)), len(body) // 2 * CELL_M
         )
-        self.floor[window] |= body
+        self._marks[_Mark.FLOOR][window] |= body
+        self._marks[_Mark.TRODDEN][self.grid.around(pose.xy, 1.5 * CELL_M)[0]] = True
 
     def add_depth(self, view: DepthView) -> None:
         view = view.shrunk(_MAPPING_WIDTH_PX).smoothed()
@@ -79,7 +103,8 @@ class OccupancyMap:
         depth, points, reach_m = view.depth_m, view.points, self._settings.obstacle_range_m
         tolerance_m = 0.055 + 0.012 * depth
         level = (depth > 0) & (depth < _FLOOR_RANGE_M) & (np.abs(points[..., 2]) < tolerance_m)
-        _join_floor(points, level, self.grid.x_m, self.grid.y_m, self.floor)
+        _join_floor(points, level, self.grid.x_m, self.grid.y_m, self._marks[_Mark.FLOOR])
+        self._mark_air(view)
         raised = (depth > 0) & (depth < reach_m) & (points[..., 2] >= tolerance_m)
 
         voxels, witnesses = self._voxels_near(view.origin, reach_m, len(self._evidence))
@@ -98,7 +123,8 @@ class OccupancyMap:
         tolerance_m = 0.065 + 0.005 * ranges
         within = ranges < _SENSOR_REACH_M
         x, y = self.grid.at(scan.points[within & (np.abs(scan.points[:, 2]) < 0.04)])
-        self.floor[x[:, None] + [0, 1, -1, 0, 0], y[:, None] + [0, 0, 0, 1, -1]] = True
+        around = x[:, None] + [0, 1, -1, 0, 0], y[:, None] + [0, 0, 0, 1, -1]
+        self._marks[_Mark.SWEPT][around] = True
 
         shortest = np.full(round(math.tau / _LIDAR_BIN_RAD) ** 2, np.inf)
         np.minimum.at(shortest, bins, ranges)
@@ -107,6 +133,19 @@ class OccupancyMap:
         passed = np.isfinite(shortest[their_bins]) & (shortest[their_bins] > their_ranges + 0.12)
         raised = scan.points[within & (scan.points[:, 2] >= tolerance_m)]
         self._update(voxels[:, passed], raised, np.ones(len(raised), np.int64))
+
+    def _mark_air(self, view: DepthView) -> None:
+        """Test the space just above the lidar's reach, or as low as the picture goes."""
+        window, grid = self.grid.around(view.origin, _AIR_RANGE_M[1])
+        aired = self._marks[_Mark.AIRED][window]
+        cells = np.argwhere(~aired & ~self._marks[_Mark.FLOOR][window])
+        spots = grid.centres(cells)
+        ahead_m = (spots - view.origin[:2]) @ view.camera_pose[:2, 2]
+        cells, spots, ahead_m = (a[ahead_m > _AIR_RANGE_M[0]] for a in (cells, spots, ahead_m))
+        dip_rad = math.asin(-view.camera_pose[2, 2]) + 0.9 * view.intrinsics.half_fov_rad[1]
+        heights = np.maximum(view.origin[2] - ahead_m * math.tan(dip_rad), _AIR_HEIGHT_M)
+        clear = view.clearance_behind(np.column_stack([spots, heights])) > 0.03
+        aired[cells[clear, 0], cells[clear, 1]] = True
 
     def _lost_with_its_legs(self, view: DepthView, voxels: Array, witnesses: Array) -> Array:
         """Which voxels return no depth at all, where what stood below them is seen to be gone.
@@ -117,9 +156,8 @@ class OccupancyMap:
         if not void.any():
             return np.zeros(len(witnesses), bool)
         in_void = DepthView(void * np.float32(10), view.intrinsics, view.camera_pose)
-        return np.asarray(
-            (in_void.clearance_behind(witnesses) < 9.5) & (self._vacated[voxels[1], voxels[2]] > 0)
-        )
+        not_too_near = in_void.clearance_behind(witnesses) < 9.5
+        return np.asarray(not_too_near & (self._vacated[voxels[1], voxels[2]] > 0))
 
     def _voxels_near(self, origin: Array, radius_m: float, layers: int) -> tuple[Array, Array]:
         """The (3, n) indices of the voxels with any evidence, and their (n, 3) witness points."""
@@ -156,14 +194,14 @@ class OccupancyMap:
             return
         low, high = np.floor(low / _GROWTH_M) * _GROWTH_M, np.ceil(high / _GROWTH_M) * _GROWTH_M
         if self.revision == 0:  # Odometry may begin anywhere, and the first grid goes there.
-            old = Grid(*low.tolist(), CELL_M, old.shape)
+            old = Grid(float(low[0]), float(low[1]), CELL_M, old.shape)
         else:
             low, high = np.minimum(low, corner), np.maximum(high, far_corner)
         nx, ny = np.rint((high - low) / CELL_M).astype(int).tolist()
-        self.grid = Grid(*low.tolist(), CELL_M, (nx, ny))
-        self.floor, self._evidence, self._witness_m, self._vacated = (
+        self.grid = Grid(float(low[0]), float(low[1]), CELL_M, (nx, ny))
+        self._marks, self._evidence, self._witness_m, self._vacated = (
             self.grid.carried_over(values, old)
-            for values in (self.floor, self._evidence, self._witness_m, self._vacated)
+            for values in (self._marks, self._evidence, self._witness_m, self._vacated)
         )
         self.revision += 1
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from metric_executor.terrain import Terrain
 from tandem.arrays import Array, compiled
-from tandem.footprint import stencil
+from tandem.footprint import gaps_around
 from tandem.geometry import Point2, Pose, wrap
 from tandem.grid import STEPS, distances
 
@@ -19,8 +19,11 @@ _MOVES = np.array([(0, 1.0), (1, 1.2), (-1, 1.2), (4, 3.0), (-4, 3.0), (8, 4.0)]
 _TURN_M = 0.1
 _COMFORT_M = 0.6
 """Closer than this to something, a metre costs more, which keeps paths in the middle of doors."""
-_ESCAPE_CELLS = 8
-"""This near the start, a pose may be as cramped as the start is."""
+_SQUEEZE_M = 0.025
+"""Where there is no other way, a path gives up this much of the margin."""
+_RETREAT_SQUEEZE_M = 0.065
+"""Where the robot has been, it gives up more, so that no way in ever closes behind it."""
+_ESCAPE_M = 0.3
 _GOAL_M = 0.15
 _EAGERNESS = 1.25
 _MOST_STATES = 150_000
@@ -30,9 +33,11 @@ def plan(terrain: Terrain, start: Pose, goal: Pose | Point2) -> Array | None:
     """(n, 3) poses from `start` to the goal, or None if the body cannot get there."""
     grid, robot = terrain.grid, terrain.robot
     point, heading = (goal.xy, _heading(goal.yaw_rad)) if isinstance(goal, Pose) else (goal, -1)
-    roomy = terrain.clearance_m > robot.width_m / 2 + terrain.margin_m - 0.02
-    near_start, _ = grid.around(start.xy, _ESCAPE_CELLS * grid.cell_m)
-    roomy[near_start] |= terrain.clearance_m[near_start] > robot.width_m / 2
+    familiar = terrain.trodden.copy()
+    familiar[grid.around(start.xy, _ESCAPE_M)[0]] = True
+    allowance_m = np.where(familiar, _RETREAT_SQUEEZE_M, _SQUEEZE_M)
+    roomy = terrain.clearance_m > robot.width_m / 2 + terrain.margin_m - allowance_m
+    roomy[grid.around(start.xy, 2 * grid.cell_m)[0]] = True
     cost = np.where(
         roomy, grid.cell_m * (1 + 2.5 * np.maximum(_COMFORT_M - terrain.clearance_m, 0)), np.inf
     )
@@ -47,18 +52,8 @@ def plan(terrain: Terrain, start: Pose, goal: Pose | Point2) -> Array | None:
     numbers = np.cumsum(open_cells, dtype=np.int32).reshape(grid.shape) - 1
     outlines = _outlines(robot.length_m, robot.width_m, terrain.margin_m, grid.cell_m)
     cramped = terrain.clearance_m <= robot.turning_radius_m + terrain.margin_m + 0.02
-    states = _search(
-        x,
-        y,
-        _heading(start.yaw_rad),
-        heading,
-        cost,
-        to_goal,
-        numbers,
-        cramped,
-        terrain.blocked,
-        outlines,
-    )
+    maps = cost, to_goal, numbers, cramped, allowance_m, terrain.blocked
+    states = _search(x, y, _heading(start.yaw_rad), heading, *maps, outlines)
     if len(states) == 0:
         return None
     path = np.column_stack([grid.centres(states[::-1, :2]), _YAWS[states[::-1, 2]]])
@@ -71,34 +66,41 @@ def _heading(yaw_rad: float) -> int:
 
 @cache
 def _outlines(length_m: float, width_m: float, margin_m: float, cell_m: float) -> Array:
-    """(32, n, 2) the cells that the body needs at each heading, and halfway to the next."""
+    """(32, n, 3) for each heading, and halfway to the next: the cells within the body's margin.
+
+    Each comes with how many millimetres it intrudes on the margin, and the worst come first.
+    """
+    reach = math.ceil((math.hypot(length_m, width_m) / 2 + margin_m) / cell_m)
+    cells = np.mgrid[-reach : reach + 1, -reach : reach + 1].reshape(2, -1).T
     halfway = _YAWS + wrap(np.roll(_YAWS, -1) - _YAWS) / 2
-    masks = [
-        stencil(yaw, length_m, width_m, margin_m, cell_m) for yaw in np.ravel([_YAWS, halfway], "F")
-    ]
-    most = max(int(mask.sum()) for mask in masks)
-    return np.array([np.resize(np.argwhere(mask) - len(mask) // 2, (most, 2)) for mask in masks])
+    yaws = np.ravel([_YAWS, halfway], "F")
+    gaps = np.array([gaps_around(yaw, length_m, width_m, cells * cell_m) for yaw in yaws])
+    order = np.argsort(gaps, axis=1)[:, : (gaps < margin_m).sum(axis=1).max()]
+    intrusions = np.maximum(margin_m - np.take_along_axis(gaps, order, axis=1), 0) * 1000
+    return np.dstack([cells[order], intrusions]).astype(np.int64)
 
 
 @compiled
-def _overlap(x: int, y: int, outline: Array, blocked: Array) -> int:
-    count = 0
+def _intrusion_m(x: int, y: int, outline: Array, blocked: Array) -> float:
+    """How far the nearest blocked cell is inside the body's margin."""
     for n in range(len(outline)):
-        count += blocked[x + outline[n, 0], y + outline[n, 1]]
-    return count
+        if blocked[x + outline[n, 0], y + outline[n, 1]]:
+            return float(outline[n, 2] / 1000)
+    return 0.0
 
 
 @compiled
 def _search(
     x0: int, y0: int, k0: int, goal_heading: int,
-    cost: Array, to_goal: Array, numbers: Array, cramped: Array, blocked: Array, outlines: Array,
+    cost: Array, to_goal: Array, numbers: Array, cramped: Array, allowance_m: Array,
+    blocked: Array, outlines: Array,
 ) -> Array:  # fmt: skip
     """The (n, 3) states from the goal back to the start; none if there is no way."""
     count = (numbers[-1, -1] + 1) * _HEADINGS
     best = np.full(count, np.inf, np.float32)
     closed = np.zeros(count, np.bool_)
     states = np.empty((_MOST_STATES, 4), np.int64)
-    allowed = _overlap(x0, y0, outlines[2 * k0], blocked)
+    at_start_m = _intrusion_m(x0, y0, outlines[2 * k0], blocked) + 0.01
     queue, done = [(0.0, 0.0, x0, y0, k0, -1)], 0
     while queue and done < _MOST_STATES:
         _, so_far, x, y, k, parent = heapq.heappop(queue)
@@ -124,12 +126,13 @@ def _search(
             ):
                 continue
             if cramped[i, j]:
-                overlap = _overlap(i, j, outlines[2 * heading], blocked)
+                intrusion_m = _intrusion_m(i, j, outlines[2 * heading], blocked)
                 if heading != k:
-                    overlap = max(overlap, _overlap(i, j, outlines[outline], blocked))
-                if overlap > (allowed if max(abs(i - x0), abs(j - y0)) <= _ESCAPE_CELLS else 0):
+                    intrusion_m = max(intrusion_m, _intrusion_m(i, j, outlines[outline], blocked))
+                escaping = max(abs(i - x0), abs(j - y0)) <= 4
+                if intrusion_m > max(allowance_m[i, j], at_start_m * escaping):
                     continue
-                price += 0.2 * overlap
+                price += 3 * intrusion_m + 40 * max(intrusion_m - _SQUEEZE_M, 0.0)
             best[numbers[i, j] * _HEADINGS + heading] = so_far + price
             heapq.heappush(
                 queue,
@@ -150,4 +153,4 @@ def _unwind(states: Array, last: int) -> Array:
     chain = [last]
     while states[chain[-1], 3] >= 0:
         chain.append(states[chain[-1], 3])
-    return states[np.array(chain)]
+    return np.asarray(states[np.array(chain)])

@@ -9,7 +9,7 @@ import numpy as np
 from metric_executor.occupancy import CELL_M, OccupancyMap
 from tandem.arrays import Array
 from tandem.geometry import Point2, Pose, wrap
-from tandem.grid import descend, distances, pooled
+from tandem.grid import Grid, descend, distances, pooled
 from tandem.robot import Robot
 
 COARSE = 4
@@ -26,6 +26,12 @@ def off_limits(floor: Array, obstacles: Array) -> Array:
     return np.asarray(obstacles | (known == 0))
 
 
+def outline(blocked: Array, grid: Grid) -> Array:
+    """The (n, 2) middles of the blocked cells that border on free floor."""
+    inner = cv2.erode(blocked.astype(np.uint8), cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3)))
+    return grid.centres(np.argwhere(blocked & (inner == 0)))
+
+
 class Terrain:
     """Derived from the map on demand, and valid for one of its revisions."""
 
@@ -35,7 +41,7 @@ class Terrain:
         self.robot, self.margin_m = robot, margin_m
         self._occupancy = occupancy
         self.obstacles = occupancy.obstacles()
-        self.blocked = off_limits(occupancy.floor, self.obstacles)
+        self.blocked = off_limits(occupancy.floor(), self.obstacles)
         self.clearance_m = (
             cv2.distanceTransform((~self.blocked).view(np.uint8), cv2.DIST_L2, 5) * CELL_M
         )
@@ -47,18 +53,27 @@ class Terrain:
         return self._occupancy.walls()
 
     @cached_property
+    def outline(self) -> Array:
+        return outline(self.blocked, self.grid)
+
+    @cached_property
+    def trodden(self) -> Array:
+        return self._occupancy.trodden()
+
+    @cached_property
     def tops_m(self) -> Array:
         return self._occupancy.tops_m()
 
     @cached_property
     def passable(self) -> Array:
         """Where the body's centre can be, at the best heading."""
-        return np.asarray(self.clearance_m > self.robot.width_m / 2 + self.margin_m + 0.02)
+        side_m = self.clearance_m - self.robot.width_m / 2
+        return np.asarray((side_m > self.margin_m) | (self.trodden & (side_m > 0.03)))
 
     @cached_property
     def turnable(self) -> Array:
         """Where it can turn on the spot."""
-        return np.asarray(self.clearance_m > self.robot.turning_radius_m + self.margin_m + 0.03)
+        return np.asarray(self.clearance_m > self.robot.turning_radius_m + self.margin_m + 0.01)
 
     @cached_property
     def _coarse_cost(self) -> Array:
@@ -80,7 +95,7 @@ class Terrain:
         for stand, aim in zip(stands, aims, strict=True):
             way = descend(field, *self._foothold(stand))
             beyond = way[field[way[:, 0], way[:, 1]] >= _SETTING_OFF_M]
-            towards.append(self.coarse.centres(beyond[-1]) if len(beyond) else aim)
+            towards.append(self.coarse.centres(beyond[-1]) if len(beyond) else np.array(aim))
         offsets = np.reshape(towards, (-1, 2)) - start.xy
         return wrap(np.arctan2(offsets[:, 1], offsets[:, 0]) - start.yaw_rad)
 

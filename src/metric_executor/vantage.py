@@ -4,42 +4,53 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from metric_executor.rays import heights_along
-from metric_executor.terrain import Terrain
+from metric_executor.terrain import Terrain, outline
 from tandem.arrays import Array
+from tandem.footprint import clearances
 from tandem.geometry import Extent, Point2, Pose, wrap
 from tandem.places import Instance
 
 _NEAREST_M = 0.6
-_ANOTHER_SPOT_M = 0.6
+_ANOTHER_SPOT_M = 0.8
+_SHUT_M = 0.3
 _HALF_VIEW_DOWN_RAD = math.radians(20)
 # What each drawback is worth in metres of walking.
 _HIDDEN, _OUT_OF_FRAME, _TIGHT, _UNTRIED_SIDE_PER_RAD = 8.0, 12.0, 1.0, 1.5
+_TRIED, _FAR_PER_M = 8.0, 3.0
 
 
 def find_vantage(
-    terrain: Terrain, pose: Pose, target: Instance, within_m: float, avoid: Sequence[Point2]
+    terrain: Terrain,
+    pose: Pose,
+    target: Instance,
+    within_m: float,
+    shut: Sequence[Point2],
+    tried: Sequence[Point2],
 ) -> Pose | None:
     """The handiest reachable pose that faces the target with no wall between."""
-    extent = target.extent
+    extent, robot = target.extent, terrain.robot
     centre, body = np.array(extent.centre[:2]), body_of(terrain, extent)
-    window, grid = terrain.grid.around(centre, within_m + extent.width_m / 2 + 0.1)
+    window, grid = terrain.grid.around(centre, within_m + extent.width_m / 2 + robot.length_m)
     spots = grid.centres(2 * np.argwhere(terrain.passable[window][::2, ::2]))
-    spots = np.vstack([pose.xy, spots])
-    metres = terrain.metres_from(pose.xy)[terrain.coarse.at(spots)] + 0.2
-    metres[0] = 0
-    gaps = np.linalg.norm(spots[:, None] - body, axis=2).min(axis=1)
-    tried = np.linalg.norm(spots[:, None] - np.reshape(avoid, (-1, 2)), axis=2) < _ANOTHER_SPOT_M
-    usable = np.isfinite(metres) & (gaps >= _NEAREST_M) & (gaps <= within_m) & ~tried.any(axis=1)
+    metres = terrain.metres_from(pose.xy)[terrain.coarse.at(spots)]
+    gaps = _nearest(spots, body)
+    usable = np.isfinite(metres) & (gaps >= _NEAREST_M) & (gaps <= within_m)
+    usable &= _nearest(spots, shut) > _SHUT_M
+    poses = np.column_stack([spots, np.arctan2(*(centre - spots).T[::-1])])
+    blocked = outline(terrain.blocked[window], grid)
+    usable[usable] = (
+        clearances(poses[usable], blocked, robot.length_m, robot.width_m) > terrain.margin_m
+    )
     if not usable.any():
         return None
-    spots, metres, gaps = spots[usable], metres[usable], gaps[usable]
+    spots, yaws, metres, gaps = spots[usable], poses[usable, 2], metres[usable], gaps[usable]
 
     ranges = np.linalg.norm(centre - spots, axis=1)
-    yaws = np.arctan2(*(centre - spots).T[::-1])
     known_sides = np.arctan2(*(centre - np.array(target.seen_from)).T[::-1])
-    eye_m, pitch = terrain.robot.camera_height_m, math.radians(terrain.robot.camera_pitch_deg)
+    eye_m, pitch = robot.camera_height_m, math.radians(robot.camera_pitch_deg)
     lowest, highest = (eye_m - ranges * math.tan(pitch + s * _HALF_VIEW_DOWN_RAD) for s in (1, -1))
     framed_m = np.minimum(highest, extent.high[2]) - np.maximum(lowest, extent.low[2])
     framed = np.clip(framed_m / min(max(extent.height_m, 0.05), 0.5), -1, 1)
@@ -54,6 +65,8 @@ def find_vantage(
     cost = (
         metres
         + _HIDDEN * hidden
+        + _TRIED * np.maximum(1 - _nearest(spots, tried) / _ANOTHER_SPOT_M, 0)
+        + _FAR_PER_M * np.maximum(gaps - 0.8 * within_m, 0)
         + _OUT_OF_FRAME * ((1 - framed) / 2) ** 2
         + _TIGHT * ~terrain.turnable[terrain.grid.at(spots)]
         + _UNTRIED_SIDE_PER_RAD * np.abs(wrap(yaws[:, None] - known_sides)).min(axis=1)
@@ -61,13 +74,19 @@ def find_vantage(
     if walled.all():
         return None
     best = int(np.where(walled, np.inf, cost).argmin())
-    return Pose(*spots[best].tolist(), float(yaws[best]))
+    return Pose(*poses[usable][best].tolist())
 
 
 def body_of(terrain: Terrain, extent: Extent) -> Array:
-    """(n, 2) points that are surely part of the object: its middle, and mapped cells close to it."""
+    """(n, 2) points that are surely part of the object: its middle, and mapped cells near it."""
     window, grid = terrain.grid.around(extent.centre, extent.width_m / 2)
     cells = grid.centres(np.argwhere(terrain.tops_m[window] > extent.low[2] + 0.03))
     half = np.subtract(extent.high, extent.low)[:2] / 2 + 1e-3
     inside = np.linalg.norm((cells - extent.centre[:2]) / half, axis=1) < 0.9
     return np.vstack([extent.centre[:2], cells[inside][::3]])
+
+
+def _nearest(spots: Array, points: ArrayLike) -> Array:
+    """From each of (n, 2) spots to the nearest of the points; infinite if there are none."""
+    offsets = spots[:, None] - np.reshape(points, (-1, 2))
+    return np.asarray(np.linalg.norm(offsets, axis=2).min(axis=1, initial=np.inf))

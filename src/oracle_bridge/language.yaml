@@ -72,6 +72,11 @@ roles:
     have a look, take a look, all right, alright, no problem, no worries, no doubt, no rush,
     of course, for me, for sure, yes, yeah, yep, yup, nope, nah, sure, correct, wrong, exactly,
     mostly, all, only, even, more, most, much, nothing, whatever, test, back to me
+  # Names that would otherwise be read as several words with jobs of their own.
+  word: >-
+    watering can, soda can, tin can, oil can, light switch, light bulb, night light, first aid,
+    hand dryer, hair dryer, hand soap, test tube, flat iron, hard drive, flash drive, tape measure,
+    orange juice, ice cream, green tea, red wine, white wine, wine glass, top hat, power bank
 
 turns:
   ahead: >-
@@ -111,7 +116,7 @@ verdicts:
     - (you )?(have )?(got|found|nailed) it
   "no":
     - (nope|nah|naw|negative)( .*)?
-    - no( (no|it|that|this|mine|my|the|i|not|wrong|keep|try|way|chance|look|go|in|next|near|by) ?.*)?
+    - no( (no|it|that|this|mine|my|the|i|not|wrong|keep|try|way|chance|look|go|in|next|near|by)( .*)?)?
     - n|nay|wrong|incorrect|false|never|uh uh|nuh uh|👎|❌|keep (looking|searching)|try (again|another one|another)|i do not think so|do not think so|i doubt it
     - (i do not think )(that|this|it) is (it|mine|the one|right|the right one)
     - ((that|this|it)( one)? (is|does) )?((definitely|absolutely|certainly|of course) )?not( look)?( like)?( it| mine| that| this| that one| this one| the one| the right one| right| correct| exactly| my \w+( \w+)?| the one i .*| what i .*)?

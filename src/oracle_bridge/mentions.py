@@ -1,4 +1,4 @@
-"""Finds what a sentence mentions, and how: as the thing itself, as a landmark, or to rule it out."""
+"""Finds what a sentence mentions, and how: as the thing itself, as a landmark, or ruled out."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace

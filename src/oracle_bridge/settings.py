@@ -8,5 +8,5 @@ from tandem.settings import Section
 class OracleSettings(Section):
     """Settings for talking to a person."""
 
-    answer_timeout_s: float = Field(120.0, gt=0, le=86_400)
+    answer_timeout_s: float = Field(default=120.0, gt=0, le=86_400)
     """After this long without an answer, the question counts as met with silence."""

@@ -77,6 +77,7 @@ def _dictionary() -> SpellChecker:
 
 
 def is_english(word: str) -> bool:
+    """Whether a dictionary has the word."""
     return word in _dictionary()
 
 
@@ -85,6 +86,7 @@ def split(text: str) -> list[str]:
     text = re.sub("[\u2018\u2019\u02bc\u00b4`]", "'", text)
     text = unicodedata.normalize("NFKC", text).casefold()
     text = "".join(letter for letter in text if unicodedata.category(letter) != "Cf")
+    text = re.sub(r"</?\w+>", " ", text)
     text = re.sub(r"\b(ca|wo|ai)n't", r"\1nt", text)
     text = re.sub(r"\b(it|that|there|where|what|here|mine|one|this)'s\b", r"\1 is", text)
     text = re.sub(r"n't\b|'(re|m|ve|ll|d|s)\b", lambda found: _SUFFIXES.get(found[0], ""), text)
@@ -100,12 +102,18 @@ def split(text: str) -> list[str]:
 
 def tag(words: list[str]) -> list[Phrase]:
     """The longest known phrase at each position."""
-    phrases, start = [], 0
+    phrases: list[Phrase] = []
+    start = 0
     while start < len(words):
         spans = (tuple(words[start : start + length]) for length in range(_LONGEST, 0, -1))
         span = next((span for span in spans if span in _LEXICON), (words[start],))
-        unknown = "word" if words[start][0].isalnum() else "break"
-        phrases.append(Phrase(*_LEXICON.get(span, (unknown, words[start])), " ".join(span)))
+        unknown = (
+            "word" if words[start][0].isalnum() else "break" if words[start] in ",?" else "filler"
+        )
+        role, value = _LEXICON.get(span, (unknown, words[start]))
+        if role == "seek" and phrases and phrases[-1].text in {"the", "my", "a", "an"}:
+            role = "word"  # "The guide" and "my pass" are things.
+        phrases.append(Phrase(role, value, " ".join(span)))
         start += len(span)
     return phrases
 
@@ -134,7 +142,7 @@ def _mended(word: str) -> str:
             distance,
             sorted(known) != sorted(word),
             known[0] != word[0],
-            len(known) < len(word),
+            -len(known),
             rank,
             known,
         )

@@ -26,13 +26,18 @@ def clearances(poses: Array, obstacles: Array, length_m: float, width_m: float) 
     return result
 
 
+def gaps_around(yaw_rad: float, length_m: float, width_m: float, points: Array) -> Array:
+    """The distance of each of (n, 2) points from the rectangle, when that is at the origin."""
+    # The rectangle is symmetric, so a body at each point is as far from the origin.
+    poses = np.column_stack([points, np.full(len(points), yaw_rad)])
+    return clearances(poses, np.zeros((1, 2)), length_m, width_m)
+
+
 def stencil(
     yaw_rad: float, length_m: float, width_m: float, margin_m: float, cell_m: float
 ) -> Array:
     """A square mask, centred on the body, of the cells within `margin_m` of its rectangle."""
     reach = math.ceil((math.hypot(length_m, width_m) / 2 + margin_m) / cell_m)
     offsets = np.mgrid[-reach : reach + 1, -reach : reach + 1].reshape(2, -1).T * cell_m
-    # The rectangle is symmetric, so a body at each offset is as far from the origin.
-    poses = np.column_stack([offsets, np.full(len(offsets), yaw_rad)])
-    gaps = clearances(poses, np.zeros((1, 2)), length_m, width_m)
+    gaps = gaps_around(yaw_rad, length_m, width_m, offsets)
     return (gaps <= margin_m).reshape(2 * reach + 1, 2 * reach + 1)

@@ -33,7 +33,7 @@ class Grid:
         """(..., 2) indices of the cells under (..., 2 or 3) points, clamped to the grid."""
         offset = np.asarray(points, float)[..., :2] - (self.x_m, self.y_m)
         cells = np.floor(offset / self.cell_m).astype(np.int64)
-        return np.minimum(np.maximum(cells, 0), (self.shape[0] - 1, self.shape[1] - 1))
+        return np.asarray(np.minimum(np.maximum(cells, 0), (self.shape[0] - 1, self.shape[1] - 1)))
 
     def at(self, points: ArrayLike) -> tuple[Array, Array]:
         """`cells` in the form that indexes an array."""
@@ -42,7 +42,7 @@ class Grid:
 
     def centres(self, cells: ArrayLike) -> Array:
         """(..., 2) positions of the middles of (..., 2) cells."""
-        return (np.asarray(cells, float) + 0.5) * self.cell_m + np.array([self.x_m, self.y_m])
+        return np.asarray(np.add(cells, 0.5) * self.cell_m + (self.x_m, self.y_m))
 
     def around(self, point: ArrayLike, radius_m: float) -> tuple[tuple[slice, slice], "Grid"]:
         """The slices that cut out a square about a point, and the grid of that square."""

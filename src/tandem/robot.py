@@ -14,19 +14,19 @@ from tandem.settings import Section
 class Robot(Section):
     """A Unitree Go2 with a camera on a mast above its centre."""
 
-    length_m: float = Field(0.70, ge=0.1, le=1.5)
+    length_m: float = Field(default=0.70, ge=0.1, le=1.5)
     """Of the footprint."""
-    width_m: float = Field(0.31, ge=0.1, le=0.7)
+    width_m: float = Field(default=0.31, ge=0.1, le=0.7)
     """Of the footprint."""
-    height_m: float = Field(0.95, ge=0.3, le=1.5)
+    height_m: float = Field(default=0.95, ge=0.3, le=1.5)
     """With the mast. The robot passes under nothing lower."""
-    max_speed_mps: float = Field(0.5, ge=0.1, le=0.5)
+    max_speed_mps: float = Field(default=0.5, ge=0.1, le=0.5)
     """Walking speed."""
-    max_turn_radps: float = Field(1.0, ge=0.1, le=1.0)
+    max_turn_radps: float = Field(default=1.0, ge=0.1, le=1.0)
     """Turning speed."""
-    camera_height_m: float = Field(0.85, ge=0.2, le=1.5)
+    camera_height_m: float = Field(default=0.85, ge=0.2, le=1.5)
     """Above the floor, standing."""
-    camera_pitch_deg: float = Field(10.0, ge=-10, le=45)
+    camera_pitch_deg: float = Field(default=10.0, ge=-10, le=45)
     """Below the horizontal."""
 
     @property

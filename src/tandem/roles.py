@@ -68,8 +68,13 @@ class Executor(Protocol):
     def places(self, size_m: float) -> list[Place]:
         """Where to look next for an object of this size."""
 
-    def vantage(self, target: Instance, within_m: float, avoid: Sequence[Point2]) -> Pose | None:
-        """The handiest pose that has the target in view, at most `within_m` from its near side."""
+    def vantage(
+        self, target: Instance, within_m: float, shut: Sequence[Point2], tried: Sequence[Point2]
+    ) -> Pose | None:
+        """The handiest pose that has the target in view, at most `within_m` from its near side.
+
+        It is not at a point that was `shut`, and by choice far from those already `tried`.
+        """
 
     def in_view(self, extent: Extent) -> bool:
         """Whether the camera has a clear view of this box now."""

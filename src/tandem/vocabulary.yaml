@@ -121,8 +121,6 @@ rarer things:
   glasses: {size: [0.14, 0.05], also: [spectacles, eyeglasses, specs, reading glasses]}
   headphones: {size: [0.19, 0.18], also: [headset, earphones]}
   scissors: {size: [0.18, 0.05]}
-  charger: {size: [0.1, 0.06]}
-  bag: {size: [0.38, 0.33]}
   clock: {size: [0.25, 0.25], also: [alarm clock, wall clock]}
   towel: {size: [0.45, 0.5], rooms: [bathroom, laundry room, kitchen], also: [bath towel]}
   mirror: {size: [0.6, 0.9], rooms: [bathroom, bedroom, hallway]}

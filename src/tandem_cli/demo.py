@@ -63,7 +63,8 @@ def _summary(record: dict[str, Any]) -> str:
         lines.append(f"The simulator's check: {check}.")
     questions = ", ".join(record["questions"]) or "none"
     lines.append(
-        f"Walked {record['path_m']:.1f} m in {record['sim_time_s']:.0f} s. Collisions: {record['collisions']}. Questions: {questions}."
+        f"Walked {record['path_m']:.1f} m in {record['sim_time_s']:.0f} s. "
+        f"Collisions: {record['collisions']}. Questions: {questions}."
     )
     if record["perception"] == "labels":
         lines.append("Perception was the simulated detector, not the real models.")

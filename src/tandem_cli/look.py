@@ -51,10 +51,12 @@ def _summary(result: dict[str, Any]) -> str:
     lines = ["No floor is in view."]
     if result["camera_height_m"] is not None:
         lines = [
-            f"The camera is {result['camera_height_m']:.2f} m above the floor, pitched {result['camera_pitch_deg']:.1f} degrees down."
+            f"The camera is {result['camera_height_m']:.2f} m above the floor, "
+            f"pitched {result['camera_pitch_deg']:.1f} degrees down."
         ]
     lines += [
-        f"  {' '.join(filter(None, (s['colour'], s['category'])))}: {s['range_m']:.1f} m away, score {s['score']:.2f}"
+        f"  {' '.join(filter(None, (s['colour'], s['category'])))}: "
+        f"{s['range_m']:.1f} m away, score {s['score']:.2f}"
         for s in result["sightings"]
     ]
     if result["wanted"] and all(s["category"] != result["wanted"] for s in result["sightings"]):

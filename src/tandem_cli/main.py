@@ -9,6 +9,7 @@ import click
 from tandem.errors import BadInput, TandemError, first_line
 from tandem_cli.demo import demo
 from tandem_cli.look import look
+from tandem_cli.models import models
 from tandem_cli.parse import parse
 
 _EXTRAS = {
@@ -21,7 +22,7 @@ _EXTRAS = {
 
 
 @click.group(
-    commands=[demo, look, parse],
+    commands=[demo, look, models, parse],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
 @click.version_option(package_name="tandem-nav")

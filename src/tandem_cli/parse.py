@@ -1,6 +1,8 @@
 """`tandem parse`."""
 
+import io
 import json
+import sys
 from dataclasses import asdict
 from typing import Any
 
@@ -29,7 +31,7 @@ def parse(topic: Any, text: tuple[str, ...]) -> None:
         if topic == "goal" and not "".join(text).strip():
             raise BadInput("the goal is empty")
         return show(" ".join(text))
-    source = click.get_text_stream("stdin", encoding="utf-8-sig", errors="replace")
+    source = io.TextIOWrapper(sys.stdin.buffer, encoding="utf-8-sig", errors="replace")
     for number, line in enumerate(iter(lambda: source.readline(MAX_CHARACTERS + 2), ""), 1):
         if len(line.rstrip("\n")) > MAX_CHARACTERS:
             raise BadInput(

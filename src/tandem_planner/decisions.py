@@ -62,6 +62,8 @@ class Situation:
     """The stamp of the last Observation."""
     questions_left: int
     path_left_m: float
+    shut: tuple[Point2, ...] = ()
+    """The goals of the blocked directions in Spatial Memory that are still fresh."""
 
 
 class Navigator(Protocol):

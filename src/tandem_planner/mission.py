@@ -20,6 +20,8 @@ _PANORAMA_VIEWS = 7
 _COASTING_M = 0.3
 _ODOMETRY_SLACK = 0.01
 """The distance limit is kept with this much to spare, for stopping and for drift."""
+_BLOCKED_FOR_S = 90.0
+"""After this long a blocked way is worth another try: doors open, and the map improves."""
 _MOST_IDLE_DECISIONS = 200
 """So many decisions in a row that take no time mean that the robot is shut in."""
 
@@ -112,9 +114,9 @@ class Mission:
             0 if facts.unresponsive else self._settings.limits.questions - len(facts.exchanges)
         )
         path_left_m = self._odometer_limit_m - executor.travelled_m()
-        return Situation(
-            facts, executor, self._roles.memory, self._observed_s, questions, path_left_m
-        )
+        memory, fresh_s = self._roles.memory, self._roles.clock.now_s() - _BLOCKED_FOR_S
+        shut = tuple(way.goal for way in memory.blocked_directions() if way.stamp_s > fresh_s)
+        return Situation(facts, executor, memory, self._observed_s, questions, path_left_m, shut)
 
     def _ask(self, ask: Ask, witnesses: Sequence[Witness]) -> None:
         facts, price = self._facts, self._settings.prices.of(ask.type)

@@ -9,13 +9,13 @@ from tandem.settings import Section
 class Prices(Section):
     """What each question costs: a success is worth exp(-sum of prices). From the TANDEM paper."""
 
-    appearance: float = Field(0.182, ge=0, le=10)
+    appearance: float = Field(default=0.182, ge=0, le=10)
     """What it looks like."""
-    region: float = Field(0.162, ge=0, le=10)
+    region: float = Field(default=0.162, ge=0, le=10)
     """Which room, and near what."""
-    route: float = Field(0.240, ge=0, le=10)
+    route: float = Field(default=0.240, ge=0, le=10)
     """Which way from here."""
-    confirmation: float = Field(0.103, ge=0, le=10)
+    confirmation: float = Field(default=0.103, ge=0, le=10)
     """Whether this is the one."""
 
     def of(self, kind: QuestionType) -> float:
@@ -25,11 +25,11 @@ class Prices(Section):
 class Limits(Section):
     """Where a search gives up. On a simulated office floor, unset limits are 200 m and 1,500 s."""
 
-    questions: int = Field(10, ge=0, le=100)
+    questions: int = Field(default=10, ge=0, le=100)
     """Questions asked."""
-    path_m: float = Field(60.0, gt=0, le=10_000)
+    path_m: float = Field(default=60.0, gt=0, le=10_000)
     """Distance walked."""
-    time_s: float = Field(600.0, gt=0, le=86_400)
+    time_s: float = Field(default=600.0, gt=0, le=86_400)
     """Time on the body's clock."""
 
 
@@ -38,17 +38,17 @@ class PlannerSettings(Section):
 
     prices: Prices = Prices()
     limits: Limits = Limits()
-    metre_cost: float = Field(0.005, ge=0, le=1)
-    """The price of walking a metre. Raise it to trade the person's patience for the robot's time."""
-    wrong_stop_cost: float = Field(0.6, ge=0, le=100)
+    metre_cost: float = Field(default=0.005, ge=0, le=1)
+    """The price of walking a metre. Raise it to trade a person's patience for the robot's time."""
+    wrong_stop_cost: float = Field(default=0.6, ge=0, le=100)
     """How much worse a wrong FOUND is than giving up, in successes. At 0, any copy will do."""
-    answer_error: float = Field(0.06, ge=0.001, le=0.4)
+    answer_error: float = Field(default=0.06, ge=0.001, le=0.4)
     """The chance that something a person says is wrong."""
-    copies_per_100_m2: float = Field(2.5, gt=0, le=100)
+    copies_per_100_m2: float = Field(default=2.5, gt=0, le=100)
     """How many objects of the wanted kind to expect in floor not yet searched."""
-    stop_within_m: float = Field(1.25, ge=0.7, le=5)
+    stop_within_m: float = Field(default=1.25, ge=0.7, le=5)
     """How near the robot comes to the object that it reports."""
-    confirm_within_m: float = Field(2.4, ge=0.7, le=5)
+    confirm_within_m: float = Field(default=2.4, ge=0.7, le=5)
     """How near it comes to an object to ask about it."""
-    stride_m: float = Field(1.5, ge=0.3, le=20)
+    stride_m: float = Field(default=1.5, ge=0.3, le=20)
     """It thinks again after walking this far."""

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 import numpy as np
+from scipy.special import expit
 
 from tandem.arrays import Array, compiled
 
@@ -47,36 +48,42 @@ class Itinerary:
         `chances` weigh where the wanted object is, and `counts` are the expected numbers of
         look-alikes at places. Both have one more entry, for what cannot be visited.
         """
+        ranked = np.argsort(-chances[:-1], kind="stable")
+        orders, walked_m = _tours(ranked, chances, np.minimum(self.metres, _NO_WAY_M), self.dwell_m)
+        # Estimates of distance err, more so the further ahead they reach.
+        doubt_m = 0.12 * np.minimum(walked_m, self.path_left_m + 10) + 0.2
+        discounts = np.exp(-self.metre_cost * walked_m) * expit(
+            (self.path_left_m - walked_m) / doubt_m
+        )
         return _worths(
-            *(np.ascontiguousarray(values, np.float64) for values in (chances, counts)),
-            np.argsort(-chances[:-1], kind="stable"),
-            *(self.real, np.minimum(self.metres, _NO_WAY_M), self.dwell_m, self.confirm_factors),
-            *(self.path_left_m, self.metre_cost, self.wrong_stop_cost),
+            orders,
+            discounts,
+            chances,
+            counts,
+            self.real,
+            self.confirm_factors,
+            self.wrong_stop_cost,
         )
 
 
 @compiled
 def _worths(
-    chances: Array, counts: Array, ranked: Array, real: Array, metres: Array, dwell_m: Array, confirm_factors: Array,
-    path_left_m: float, metre_cost: float, wrong_stop_cost: float,
-) -> tuple[Array, Array]:  # fmt: skip
-    n, candidates = len(dwell_m), len(real)
+    orders: Array,
+    discounts: Array,
+    chances: Array,
+    counts: Array,
+    real: Array,
+    confirm_factors: Array,
+    wrong_stop_cost: float,
+) -> tuple[Array, Array]:
+    """Choose the best act at each stop of each tour, working back from its end."""
+    n, candidates = len(orders), len(real)
     worths, acts = np.zeros(n), np.zeros(n, np.int64)
     for first in range(n):
-        order, walked_m = _tour(first, ranked, chances, metres, dwell_m)
         worth, rest = 0.0, chances[n]
         for step in range(n - 1, -1, -1):
-            k = order[step]
-            # Estimates of distance err, more so the further ahead they reach.
-            margin = (path_left_m - walked_m[step]) / (
-                0.12 * min(walked_m[step], path_left_m + 10) + 0.2
-            )
-            gain = (
-                chances[k]
-                * math.exp(-metre_cost * walked_m[step])
-                * (1 + math.tanh(margin / 2))
-                / 2
-            )
+            k, discount = orders[first, step], discounts[first, step]
+            gain = chances[k] * discount
             count, factor = max(counts[k], 1e-9), confirm_factors[k]
             if k < candidates:
                 met, own, passing = real[k], 1.0, worth
@@ -86,11 +93,7 @@ def _worths(
                 own, passing = met / count, worth + _CURIOSITY * gain
                 confirm = factor ** (1 + count / 2) * gain + factor**count * worth
             wrong = met * rest + (1 - own) * chances[k]
-            stop = (
-                own * gain
-                + (1 - met) * worth
-                - wrong_stop_cost * wrong * gain / max(chances[k], 1e-300)
-            )
+            stop = own * gain + (1 - met) * worth - wrong_stop_cost * wrong * discount
             worth, act = passing, 0
             if factor > 0 and confirm > worth:
                 worth, act = confirm, 1
@@ -100,6 +103,18 @@ def _worths(
             acts[first] = act
         worths[first] = 0.0 if first < candidates and acts[first] == 0 else worth
     return worths, acts
+
+
+@compiled
+def _tours(ranked: Array, chances: Array, metres: Array, dwell_m: Array) -> tuple[Array, Array]:
+    """(n, n) `_tour` for each first stop."""
+    n = len(dwell_m)
+    orders, walked_m = np.empty((n, n), np.int64), np.empty((n, n))
+    for first in range(n):
+        order, walked = _tour(first, ranked, chances, metres, dwell_m)
+        for step in range(n):
+            orders[first, step], walked_m[first, step] = order[step], walked[step]
+    return orders, walked_m
 
 
 @compiled

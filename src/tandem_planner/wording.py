@@ -7,6 +7,7 @@ from tandem.places import Instance, Place
 from tandem.vocabulary import ROOMS
 from tandem_planner.belief import Belief
 from tandem_planner.decisions import Situation
+from tandem_planner.pricing import Appraisal
 from tandem_planner.tours import Itinerary
 
 
@@ -27,12 +28,21 @@ def describe_place(place: Place, rooms: Array) -> str:
     )
 
 
+def why_ask(asking: str, appraisal: Appraisal) -> str:
+    """A question's gain and price, in a sentence."""
+    return f"{asking} gains {appraisal.gain:.3f}, for a price of {appraisal.price:.3f}."
+
+
 def why_give_up(belief: Belief, itinerary: Itinerary, situation: Situation) -> str:
     """The reason that no step is worth taking."""
     facts, metres, chances = situation.facts, itinerary.metres[-1, :-1], belief.probabilities[:-1]
     if chances[np.isfinite(metres) & (metres > situation.path_left_m)].sum() > 0.1:
         return "What is left to check lies beyond the distance limit."
-    real = [n for n, candidate in enumerate(belief.candidates) if candidate.probability > 0.5]
+    real = [
+        n
+        for n, candidate in enumerate(belief.candidates)
+        if candidate.probability > 0.5 or chances[n] > 0.9
+    ]
     if not real:
         return f"It searched all that it could reach, and saw no {facts.category}."
     fitting = [

@@ -32,7 +32,7 @@ def annotate(
 
     def on_picture(points: Array) -> Array:
         pixels, _ = view.project(np.column_stack([points, np.zeros(len(points))]))
-        return np.rint(pixels.clip(-1e4, 1e4)).astype(np.int32)
+        return np.asarray(np.rint(pixels.clip(-1e4, 1e4)), np.int32)
 
     for cell in (cell for cell in cells if cell.walkable):
         corners = on_picture(cell.corners)

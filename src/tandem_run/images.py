@@ -22,8 +22,10 @@ def read_rgbd(colour: Path, depth: Path, depth_unit_m: float) -> tuple[Array, Ar
             f"{depth} is not a depth image: it needs one 16-bit or floating-point channel"
         )
     if rgb.size != depths.size:
-        sizes = f"{colour} is {rgb.width} x {rgb.height}, but {depth} is {depths.width} x {depths.height}"
-        raise BadInput(f"{sizes}: the depth must be aligned to the colour image")
+        raise BadInput(
+            f"{colour} is {rgb.width} x {rgb.height}, but {depth} is {depths.width} x "
+            f"{depths.height}: the depth must be aligned to the colour image"
+        )
     values = np.array(depths, np.float32)
     if depths.mode != "F":
         values = np.where(values < 65535, values * np.float32(depth_unit_m), np.float32(0))

@@ -15,8 +15,8 @@ from tandem_planner.mission import Roles
 from tandem_run.settings import Settings
 from tandem_sim.body import TICK_S, SimulatedBody
 
-_TICKS_PER_READING = 2
-_READINGS_PER_SNAPSHOT = 10
+_TICKS_PER_READING = 3
+_READINGS_PER_SNAPSHOT = 8
 
 
 class Tap(Protocol):

@@ -78,7 +78,7 @@ def home(name: str, rng: Generator) -> Scene:
     extras = rng.permutation(["office", "office", "laundry room", "storage room", "bedroom"])
     private = ["bedroom", "bedroom", "bathroom", *map(str, extras[: rng.integers(1, 4)])]
     sides = [[private[i] for i in rng.permutation(range(s, len(private), 2))] for s in (0, 1)]
-    length = round(max(sum(np.mean(_FRONTAGE_M[kind]) for kind in side) for side in sides), 1)
+    length = round(max(sum(sum(_FRONTAGE_M[kind]) / 2 for kind in side) for side in sides), 1)
     width = plan.between(1.3, 1.7)
     hall = plan.add("hallway", 0, 0, length, width)
     south, north = -plan.between(3.4, 4.2), width + plan.between(3.4, 4.2)

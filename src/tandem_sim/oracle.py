@@ -49,7 +49,7 @@ class SimulatedOracle:
         return answer[question.type](target, wrong, mind, style)
 
     def indicated(self, point: Point3) -> int | None:
-        """The item in view within 3 m that the robot points at, by choice one of the goal's kind."""
+        """The item in view within 3 m that the robot points at, by choice of the goal's kind."""
         spot, items = self._body.in_scene(point[:2]), self._scene.items
         pixels = pixels_in_view(self._episode.world, self._body.true_camera_pose)
         near = [

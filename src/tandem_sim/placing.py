@@ -101,7 +101,8 @@ class Placer:
         ):
             share = float(np.clip(self.rng.uniform(-0.2, 1.2), 0, 1))  # Corners are favoured.
             along = item.size_m[1] / 2 + 0.03 + share * spare[edge]
-            wall = Pose(*corners[edge].tolist(), math.atan2(edges[edge, 1], edges[edge, 0]))
+            x, y = corners[edge].tolist()
+            wall = Pose(x, y, math.atan2(edges[edge, 1], edges[edge, 0]))
             pose = wall.then(Pose(float(along), item.size_m[0] / 2 + 0.015, math.pi / 2))
             if not shapely.dwithin(replace(item, pose=pose).footprint, gaps, 0.08).any():
                 yield pose

@@ -69,7 +69,9 @@ class Reach:
         )
         seen = framed & (hit.reshape(framed.shape) == index)
         size = (seen / np.square(rays).sum(axis=2)).sum(axis=1)
-        return [Pose(*spots[n].tolist(), float(yaws[n])) for n in np.argsort(-size) if size[n] > 0]
+        return [
+            Pose(*np.append(spots[n], yaws[n]).tolist()) for n in np.argsort(-size) if size[n] > 0
+        ]
 
     def pixels_from(self, pose: Pose, index: int) -> float:
         """How many pixels an item covers from a standing pose."""

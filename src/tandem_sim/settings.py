@@ -12,5 +12,5 @@ class SimulatorSettings(Section):
 
     furniture: Path | None = None
     """A folder of `.sh3f` files to read on first use, instead of downloading them."""
-    oracle_error: float = Field(0.0, ge=0, le=1)
+    oracle_error: float = Field(default=0.0, ge=0, le=1)
     """The share of the simulated person's answers that are bad: half wrong, half "I don't know"."""

@@ -51,7 +51,7 @@ class Entry:
 
 def read_libraries(folder: Path) -> dict[str, Entry]:
     """Every model in the folder's libraries, by its id."""
-    entries = {}
+    entries: dict[str, Entry] = {}
     for library in sorted(folder.glob("*.sh3f")):
         try:
             with zipfile.ZipFile(library) as archive:

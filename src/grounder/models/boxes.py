@@ -92,6 +92,7 @@ class OwlDetector:
 
 
 def load_box_finder(name: str, device: torch.device, threshold: float) -> BoxFinder:
+    """The detector with this model id, or in this folder."""
     model, processor = load(transformers.AutoModelForZeroShotObjectDetection, name, device)
     if model.config.model_type in {"owlvit", "owlv2"}:
         return OwlDetector(model, processor)

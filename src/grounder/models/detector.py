@@ -1,4 +1,4 @@
-"""The `pixels` detector: a zero-shot detector proposes boxes, and an image-text model checks them."""
+"""The `pixels` detector: a zero-shot detector proposes boxes, and an encoder checks them."""
 
 import cv2
 import numpy as np

@@ -16,6 +16,7 @@ log = logging.getLogger(__name__)
 
 
 def choose_device(name: str) -> torch.device:
+    """The device that `grounder.device` asks for."""
     if name == "cuda" and not torch.cuda.is_available():
         raise BadInput("grounder.device is cuda, but PyTorch finds no CUDA device")
     return torch.device("cuda" if name != "cpu" and torch.cuda.is_available() else "cpu")

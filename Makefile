@@ -1,0 +1,45 @@
+# make demo | make test | make lint | make setup | make lock. ARGS goes to the demo or to pytest.
+
+PYTHON ?= python3
+# Torch is outside the lock, which would otherwise pull in CUDA. For a CPU build, name an index
+# that has one in TORCH_INDEX.
+TORCH := torch==2.13.0
+TORCH_INDEX ?=
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+
+.PHONY: demo test lint setup assets lock
+
+demo: setup
+	@$(BIN)/tandem demo $(ARGS)
+
+test: assets
+	$(BIN)/pytest -n 2 $(ARGS)
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+setup: .venv/installed
+
+# All that the tests download, so that they themselves need no network.
+assets: setup
+	@$(BIN)/tandem models download
+	@$(BIN)/python -c "from tandem_sim.furniture import Furniture; Furniture()"
+
+.venv/installed: pyproject.toml requirements.lock
+	@$(PYTHON) -c "import sys; sys.exit(None if (3, 10) <= sys.version_info < (3, 13) else 'Tandem needs Python 3.10 to 3.12: try make PYTHON=python3.12')"
+	@echo "Installing into .venv, once" >&2
+	@test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	@$(PIP) --require-hashes --no-deps -r requirements.lock
+	@$(PIP) $(if $(TORCH_INDEX),--index-url $(TORCH_INDEX)) $(TORCH)
+	@$(PIP) --no-deps --no-build-isolation --editable .
+	@touch $@
+
+# Needs uv. The `dev` extra names torch's own dependencies, less the CUDA libraries.
+lock:
+	echo "torch; sys_platform == 'none'" | uv pip compile pyproject.toml --extra demo --extra dev \
+		--override - --universal --python-version 3.10 --generate-hashes --no-header \
+		--no-annotate --quiet --no-emit-package torch -o requirements.lock

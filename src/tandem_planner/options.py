@@ -1,0 +1,78 @@
+"""Lays out what the robot could do next: a belief, and the cost of settling each hypothesis."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from tandem.geometry import Point2
+from tandem.places import Instance, Place
+from tandem.vocabulary import category
+from tandem_planner.approach import Approaches
+from tandem_planner.belief import Belief, believe
+from tandem_planner.decisions import Situation
+from tandem_planner.pricing import ROOMS_ENTERED
+from tandem_planner.settings import PlannerSettings
+from tandem_planner.tours import Itinerary
+
+_LEAST_PROBABILITY = 0.03
+_MOST_CANDIDATES = 12
+_BLOCKED_M = 0.4
+_METRES_PER_UNEXPLORED_M2 = 0.15
+_METRES_PER_LOOK = 0.2
+
+
+@dataclass(frozen=True, eq=False)
+class Options:
+    """A belief and, for each of its hypotheses, where to stand and what to look at."""
+
+    belief: Belief
+    itinerary: Itinerary
+    stands: list[Point2]
+    aims: list[Point2]
+
+
+def lay_out(situation: Situation, approaches: Approaches, settings: PlannerSettings) -> Options:
+    """Gather the hypotheses, weigh them, and measure the ways between them."""
+    facts, executor, memory = situation.facts, situation.executor, situation.memory
+    seen = memory.query(facts.category, situation.observed_s)
+    seen = [candidate for candidate in seen if candidate.probability > _LEAST_PROBABILITY]
+    places = _open_places(situation)
+    belief = believe(seen, places, facts, memory, executor, settings).likeliest(_MOST_CANDIDATES)
+    candidates, pose = belief.candidates, executor.pose()
+
+    vantages = [approaches.stand(candidate, situation) for candidate in candidates]
+    stands = [(vantage or pose).xy for vantage in vantages] + [p.position for p in places]
+    metres = executor.walking_distances([*stands, pose.xy])
+    metres[:, [n for n, vantage in enumerate(vantages) if vantage is None]] = np.inf
+
+    room_known = any(fact.reading.room for fact in facts)
+    per_m2 = _METRES_PER_UNEXPLORED_M2 * (ROOMS_ENTERED if room_known else 1)
+    dwell_m = [per_m2 * p.unexplored_m2 + _METRES_PER_LOOK * len(p.headings_rad) for p in places]
+    askable = [_can_confirm(c, situation) for c in candidates] + [True] * len(places)
+    factor = math.exp(-settings.prices.confirmation) if situation.questions_left else 0.0
+    real = [1.0 if approaches.settled(c, situation) else c.probability for c in candidates]
+    itinerary = Itinerary(
+        real=np.array(real),
+        metres=metres,
+        dwell_m=np.array([0.0] * len(candidates) + dwell_m),
+        confirm_factors=factor * np.array(askable, float),
+        path_left_m=situation.path_left_m,
+        metre_cost=settings.metre_cost,
+        wrong_stop_cost=settings.wrong_stop_cost,
+    )
+    aims = [c.extent.centre[:2] for c in candidates] + [place.focus for place in places]
+    return Options(belief, itinerary, stands, aims)
+
+
+def _open_places(situation: Situation) -> list[Place]:
+    """The executor's places, less those to which Spatial Memory says that the way is shut."""
+    shut = situation.shut
+    places = situation.executor.places(category(situation.facts.category).size_m)
+    return [p for p in places if all(math.dist(p.position, goal) >= _BLOCKED_M for goal in shut)]
+
+
+def _can_confirm(candidate: Instance, situation: Situation) -> bool:
+    """Once; or twice, if the first answer was neither yes nor no."""
+    asked = situation.facts.confirmations_of(candidate.extent)
+    return len(asked) < 2 and all(fact.reading.yes is None for fact in asked)

@@ -1,0 +1,129 @@
+import math
+
+import numpy as np
+import pytest
+from stages import ALL_ROUND, in_odometry, one_room, plenty, put, rig_in, two_rooms
+
+from tandem.budget import Deadline
+from tandem.errors import Cancelled, OutOfTime
+from tandem.geometry import Pose
+from tandem.places import Cell, Progress
+from tandem.robot import Robot
+from tandem_sim.world import World
+
+
+def looked_round(scene, furniture, start, seed=0):
+    rig = rig_in(scene, furniture, start, seed)
+    rig.executor.look(ALL_ROUND, plenty(rig))
+    return rig
+
+
+def go(rig, point):
+    return rig.executor.move(in_odometry(rig.body, point), 30, plenty(rig)).progress
+
+
+def cell_at(rig, point, layer="cells"):
+    snapshot = rig.executor.snapshot()
+    grid = snapshot.grid if layer == "cells" else snapshot.room_grid
+    return getattr(snapshot, layer)[grid.at(in_odometry(rig.body, point))]
+
+
+def explore(rig, size_m=0.4):
+    for _ in range(40):
+        places = [p for p in rig.executor.places(size_m) if p.unexplored_m2 > 1]
+        if not places:
+            return
+        if rig.executor.move(places[0].position, 30, plenty(rig)).progress is Progress.ARRIVED:
+            rig.executor.look(places[0].headings_rad, plenty(rig))
+    pytest.fail("frontiers never ran out")
+
+
+@pytest.mark.parametrize("yaw", [0.0, 0.2, 0.6, 1.0, 2.5])
+def test_it_explores_through_a_75_cm_door_and_comes_back(furniture, yaw):
+    rig = looked_round(two_rooms(0.75), furniture, Pose(2.5, 0.9, yaw))
+    explore(rig)
+    assert go(rig, (5.0, 3.2)) is Progress.ARRIVED
+    assert go(rig, (3.2, 0.8)) is Progress.ARRIVED
+    assert rig.body.collisions == 0
+    kitchen, bedroom = ({int(cell_at(rig, (x + dx, y), "rooms")) for dx in (0, 2) for y in (1, 3)} for x in (1, 5))
+    assert len(kitchen) == len(bedroom) == 1
+    assert kitchen != bedroom
+
+
+def test_it_does_not_try_a_gap_that_is_too_narrow(furniture):
+    rig = looked_round(two_rooms(0.36), furniture, Pose(2, 2))
+    assert go(rig, (5, 2)) is Progress.BLOCKED
+    assert rig.body.collisions == 0
+
+
+@pytest.mark.parametrize("height", [0.45, 0.75, 0.9])
+def test_it_walks_round_a_table_never_under_it(furniture, height):
+    scene = one_room(6, 5)
+    put(scene, furniture, "table", 3, 2, size=(0.9, 1.8, height))
+    rig = looked_round(scene, furniture, Pose(1, 2))
+    explore(rig)
+    for point in ((4.8, 2), (1.2, 2)):
+        assert go(rig, point) is Progress.ARRIVED
+    assert go(rig, (3, 2)) is Progress.BLOCKED
+    assert rig.body.collisions == 0
+
+
+@pytest.mark.parametrize("length", [5.5, 16], ids=["wall behind", "nothing in range behind"])
+def test_an_obstacle_that_moved_is_forgotten(furniture, length):
+    scene = one_room(length, 1.5)
+    put(scene, furniture, "water dispenser", 3.3, 0.75, size=(0.3, 0.4, 1.7))
+    rig = looked_round(scene, furniture, Pose(1, 0.75))
+    assert go(rig, (3.3, 0.75)) is Progress.BLOCKED
+    rig.body.world = World(one_room(length, 1.5), furniture, Robot())
+    rig.executor.look([0.0], plenty(rig))
+    rig.sleep(5)
+    assert go(rig, (3.3, 0.75)) is Progress.ARRIVED
+
+
+def test_it_stops_for_what_appears_in_its_way(furniture):
+    rig = looked_round(one_room(7, 1.3), furniture, Pose(1, 0.65))
+    scene = one_room(7, 1.3)
+    put(scene, furniture, "box", 3, 0.65, size=(0.4, 0.9, 0.3))
+    rig.body.world = World(scene, furniture, Robot())
+    assert go(rig, (4.2, 0.65)) is Progress.BLOCKED
+    assert rig.body.collisions == 0
+
+
+def test_the_map_grows_along_a_long_hall(furniture):
+    rig = looked_round(one_room(30, 2), furniture, Pose(1, 1, math.pi))
+    explore(rig)
+    assert {cell_at(rig, (x, 1)) for x in range(1, 29)} == {Cell.FLOOR}
+
+
+def test_small_things_need_a_closer_look_than_large_ones(furniture):
+    scene = one_room(7, 4)
+    put(scene, furniture, "dresser", 4.6, 2, math.pi)
+    rig = looked_round(scene, furniture, Pose(1, 2))
+    coverage, terrain = rig.executor._coverage, rig.executor._terrain
+    dresser = terrain.coarse.at(in_odometry(rig.body, (4.35, 2)))
+    assert coverage.missed(0.1)[dresser] > 0.95 > 0.7 > coverage.missed(1.0)[dresser]
+
+
+def test_a_move_keeps_to_its_distance_deadline_and_token(furniture):
+    rig = looked_round(one_room(), furniture, Pose(1, 2))
+    assert rig.executor.move((3.5, 0), 1.0, plenty(rig)).progress is Progress.PARTWAY
+    assert rig.body.path_m == pytest.approx(1.0, abs=0.1)
+    soon = Deadline(rig, rig.now_s() + 1)
+    with pytest.raises(OutOfTime):
+        rig.executor.move((3.5, 0), 10, soon)
+    assert rig.now_s() <= soon.at_s
+    cancelled = plenty(rig)
+    cancelled.cancel.set()
+    with pytest.raises(Cancelled):
+        rig.executor.move((3.5, 0), 10, cancelled)
+    before = rig.body.path_m
+    rig.sleep(3)
+    assert rig.body.path_m - before < 0.1
+
+
+def test_walking_distances_and_first_turns_go_by_the_door(furniture):
+    rig = looked_round(two_rooms(), furniture, Pose(3, 0.7, -math.pi / 2))
+    explore(rig)
+    start, end = in_odometry(rig.body, (3, 0.7)), in_odometry(rig.body, (5, 3.3))
+    assert rig.executor.walking_distances([start, in_odometry(rig.body, (5, 0.7))])[0, 1] > 2.8
+    assert np.abs(rig.executor.first_turns(Pose(*start), [end], [end]))[0] > 2.2

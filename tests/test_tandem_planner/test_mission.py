@@ -1,0 +1,107 @@
+import math
+from threading import Event
+from types import SimpleNamespace
+
+import pytest
+from stages import episode_of, put, rig_in, two_rooms
+
+from tandem.geometry import Pose
+from tandem_planner.belief_navigator import BeliefNavigator
+from tandem_planner.decisions import Ask, Decision, Move
+from tandem_planner.mission import Mission
+from tandem_planner.settings import PlannerSettings
+from tandem_run.scoring import episode_record
+from tandem_sim.oracle import SimulatedOracle
+
+
+@pytest.fixture
+def flat(furniture):
+    scene = two_rooms()
+    put(scene, furniture, "stove", 0.5, 3.3)
+    put(scene, furniture, "bed", 6.9, 3.2, math.pi, size=(2.0, 1.4, 0.8))
+    put(scene, furniture, "backpack", 3.5, 0.4, math.pi, colour="blue")
+    target = put(scene, furniture, "backpack", 7.5, 0.5, math.pi, colour="green")
+    rig = rig_in(scene, furniture, Pose(1.5, 1.8), seed=1)
+    return rig, episode_of(rig.body, target)
+
+
+def search(flat, goal="Find a backpack", answer=None, navigator=None, cancel=None, **limits):
+    """`answer` gets each question and the truthful answer, and returns what is really said."""
+    rig, episode = flat
+    person, settings = SimulatedOracle(episode, rig.body), PlannerSettings(limits=limits)
+
+    def ask(question, wording, deadline):
+        truth = person.ask(question, wording, deadline)
+        return answer(question, truth) if answer else truth
+
+    mission = Mission(goal, rig.roles(SimpleNamespace(ask=ask)), settings, cancel or Event())
+    return episode_record(episode, rig.body, mission.run(navigator or BeliefNavigator(settings)))
+
+
+def test_it_passes_the_look_alike_and_stops_at_the_one_meant(flat):
+    record = search(flat)
+    assert record["success"]
+    assert 1 <= len(record["questions"]) <= 3
+
+
+def test_what_the_goal_says_is_not_asked_again(flat):
+    record = search(flat, "Find the green backpack in the bedroom by the bed")
+    assert record["success"]
+    assert set(record["questions"]) <= {"confirmation"}
+
+
+@pytest.mark.parametrize("first", ["I don't know", "blah blah", None])
+def test_it_survives_a_useless_first_answer(flat, first):
+    assert search(flat, answer=lambda q, truth: first if q.number == 1 else truth)["success"]
+
+
+def test_it_survives_a_wrong_room_and_a_wrong_no(flat):
+    lied = []
+
+    def answer(question, truth):
+        if question.type == "confirmation" and flat[0].body.true_pose.x > 4 and not lied:
+            lied.append(question)
+            return "No"
+        return "In the bathroom" if question.type == "region" else truth
+
+    assert search(flat, answer=answer)["success"]
+    assert lied
+
+
+def test_in_silence_it_stops_asking_and_does_not_guess(flat):
+    record = search(flat, answer=lambda question, truth: None)
+    assert (record["verdict"], len(record["questions"])) == ("gave_up", 2)
+    assert "no answers" in record["reason"]
+
+
+def test_it_gives_up_on_what_is_not_there(flat):
+    record = search(flat, "Find a guitar", answer=lambda question, truth: "No idea")
+    assert record["verdict"] == "gave_up"
+    assert "saw no guitar" in record["reason"]
+
+
+@pytest.mark.parametrize(("limit", "field", "word"), [({"path_m": 2}, "path_m", "distance"), ({"time_s": 9}, "sim_time_s", "time")])
+def test_limits_hold(flat, limit, field, word):
+    record = search(flat, **limit)
+    assert record["verdict"] == "gave_up"
+    assert record[field] <= next(iter(limit.values()))
+    assert word in record["reason"]
+
+
+@pytest.mark.parametrize(("action", "reason"), [(Ask("route"), "question limit"), (Move((50, 50), ()), "no progress")])
+def test_a_stubborn_navigator_cannot_outlast_the_mission(flat, action, reason):
+    record = search(flat, navigator=SimpleNamespace(decide=lambda _: Decision(action, "")), questions=3)
+    assert reason in record["reason"]
+    assert len(record["questions"]) <= 3
+
+
+def test_a_cancelled_search_ends_where_it_is(flat):
+    cancel, times = Event(), []
+
+    def answer(question, truth):
+        cancel.set()
+        times.append(flat[0].now_s())
+        return truth
+
+    record = search(flat, answer=answer, cancel=cancel)
+    assert (record["failure"], [record["sim_time_s"]]) == ("cancelled", times)
