@@ -97,7 +97,7 @@ class Terrain:
             beyond = way[field[way[:, 0], way[:, 1]] >= _SETTING_OFF_M]
             towards.append(self.coarse.centres(beyond[-1]) if len(beyond) else np.array(aim))
         offsets = np.reshape(towards, (-1, 2)) - start.xy
-        return wrap(np.arctan2(offsets[:, 1], offsets[:, 0]) - start.yaw_rad)
+        return wrap(np.asarray(np.arctan2(offsets[:, 1], offsets[:, 0]) - start.yaw_rad))
 
     def _foothold(self, point: Point2) -> Array:
         """The coarse cell of a point, or a passable one next to it."""

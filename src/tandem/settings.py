@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import yaml
-from pydantic import BaseModel, ConfigDict, ValidationError
-from pydantic_core import ErrorDetails
+from pydantic import BaseModel, ConfigDict, ValidationError, ValidationInfo, field_validator
+from pydantic_core import ErrorDetails, PydanticCustomError
 
 from tandem.errors import BadInput
 
@@ -19,12 +19,21 @@ class Section(BaseModel):
         frozen=True, extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True
     )
 
+    @field_validator("*", mode="before")
+    @classmethod
+    def _as_people_write(cls, value: object, info: ValidationInfo) -> object:
+        """A heading with nothing under it changes nothing, and "yes" is not the number 1."""
+        default = cls.model_fields[info.field_name or ""].default
+        if isinstance(value, bool) and not isinstance(default, bool):
+            raise PydanticCustomError("not_a_switch", "it is not a switch")
+        return default if value is None and isinstance(default, Section) else value
+
 
 _Settings = TypeVar("_Settings", bound=Section)
 
 
 class _Loader(yaml.SafeLoader):
-    """Refuses a repeated key, which YAML would drop in silence, and skips an empty section."""
+    """Refuses a repeated key, which YAML would drop in silence."""
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         seen = set()
@@ -33,7 +42,7 @@ class _Loader(yaml.SafeLoader):
                 problem = f"'{key.value}' is given twice"
                 raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
             seen.add(str(key.value))
-        return {k: v for k, v in super().construct_mapping(node, deep).items() if v is not None}
+        return super().construct_mapping(node, deep)
 
 
 def load_settings(kind: type[_Settings], path: Path) -> _Settings:

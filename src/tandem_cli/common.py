@@ -36,8 +36,10 @@ def read_settings(config: Path | None) -> "Settings":
 
 
 def show_progress(as_json: bool) -> None:
-    """Print the narration, and news of downloads on standard error."""
-    for package in ("tandem_run", "tandem_sim", "grounder"):
-        stream = sys.stdout if package == "tandem_run" and not as_json else sys.stderr
+    """Print the narration and, on a terminal, news of downloads."""
+    streams = {"tandem_run": sys.stderr if as_json else sys.stdout}
+    if sys.stderr.isatty():
+        streams |= {"tandem_sim": sys.stderr, "grounder": sys.stderr}
+    for package, stream in streams.items():
         logging.getLogger(package).handlers = [logging.StreamHandler(stream)]
         logging.getLogger(package).setLevel(logging.INFO)

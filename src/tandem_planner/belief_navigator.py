@@ -16,8 +16,8 @@ from tandem_planner.settings import PlannerSettings
 from tandem_planner.tours import Act
 
 _OPEN_QUESTIONS: tuple[QuestionType, ...] = ("appearance", "region", "route")
-_URGENT = 0.004
-"""A question that loses less than this by waiting can wait: it may turn out to be needless."""
+_URGENT = 0.025
+"""A question that loses under this share of its price by waiting can wait: it may be needless."""
 _COMMITMENT = 0.006
 """The bonus for keeping to the last goal, so that near ties do not make the robot dither."""
 _SAME_GOAL_M = 0.6
@@ -48,7 +48,7 @@ class BeliefNavigator:
         worthwhile = [appraisal for appraisal in appraisals if appraisal.gain > appraisal.price]
         # A step that asks or ends the search leaves no later moment for another question.
         can_wait = isinstance(step.action, Move)
-        if any(appraisal.urgency > _URGENT or not can_wait for appraisal in worthwhile):
+        if any(a.urgency >= _URGENT * a.price or not can_wait for a in worthwhile):
             asked = max(worthwhile, key=lambda appraisal: appraisal.gain - appraisal.price)
             reason = wording.why_ask(f"Asking about its {asked.type}", asked)
             return Decision(Ask(asked.type), reason, options.belief, appraisals)

@@ -32,6 +32,7 @@ class Furniture:
 
     def __init__(self, libraries: Path | None = None) -> None:
         """Open the store, building it from a folder of `.sh3f` files or else from the package."""
+        libraries = libraries and libraries.expanduser()
         if libraries and not any(libraries.glob("*.sh3f")):
             raise BadInput(f"simulator.furniture: there are no .sh3f files in {libraries}")
         edition = hashlib.sha256(repr((_CONVERSION, _MODELS)).encode()).hexdigest()[:12]

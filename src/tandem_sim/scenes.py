@@ -29,11 +29,11 @@ def check_source(source: str, seed: int) -> None:
         )
     if not Path(source).is_file():
         raise BadInput(f"there is no scene file {source}")
+    procthor.read_house(Path(source), seed)
 
 
 def load_scene(source: str, seed: int, furniture: Furniture, goal: Reading | None = None) -> Scene:
     """A scene, stocked with several of the goal's category if that is a loose thing."""
-    check_source(source, seed)
     rng = np.random.default_rng([seed, 1])
     if source in _GENERATORS:
         placer = Placer(_GENERATORS[source](f"{source}-{seed}", rng), furniture, rng)

@@ -82,7 +82,7 @@ def test_an_obstacle_that_moved_is_forgotten(furniture, length):
 
 def test_it_stops_for_what_appears_in_its_way(furniture):
     rig = looked_round(one_room(7, 1.3), furniture, Pose(1, 0.65))
-    scene = one_room(7, 1.3)
+    scene = rig.body.world.scene
     put(scene, furniture, "box", 3, 0.65, size=(0.4, 0.9, 0.3))
     rig.body.world = World(scene, furniture, Robot())
     assert go(rig, (4.2, 0.65)) is Progress.BLOCKED

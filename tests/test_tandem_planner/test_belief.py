@@ -125,6 +125,6 @@ def test_a_question_gains_only_if_its_answer_splits_the_candidates():
 
 
 def test_a_confirmation_gains_less_the_surer_the_robot_is():
-    unsure, sure = belief_of(PAIR), belief_of(PAIR, [(Reading(colour="red"), None)])
-    gains = [appraise_confirmation(b, tour_of(2, 5), 0, SETTINGS).gain for b in (sure, unsure)]
+    unsure, sure = belief_of(PAIR * 2), belief_of(PAIR * 2, [(Reading(yes=True), 0)] * 2)
+    gains = [appraise_confirmation(b, tour_of(4, 5), 0, SETTINGS).gain for b in (sure, unsure)]
     assert gains[0] < 0.103 < gains[1]

@@ -33,6 +33,7 @@ def load(auto_class: Any, name: str, device: torch.device) -> tuple[Any, Any]:
     """A model and its processor. One that is already cached is loaded without the network."""
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
+    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
 
     def both(local: bool) -> tuple[Any, Any]:
         processor = transformers.AutoProcessor.from_pretrained(name, local_files_only=local)
@@ -48,6 +49,8 @@ def load(auto_class: Any, name: str, device: torch.device) -> tuple[Any, Any]:
             if Path(name).is_dir():
                 raise
             log.info("Downloading %s, once", name)
+            if log.isEnabledFor(logging.INFO):
+                transformers.logging.enable_progress_bar()
             return both(local=False)
     except Exception as error:  # The hub, its HTTP client and transformers each have their own.
         raise Unavailable(f"could not load the model {name}: {first_line(error)}") from error
