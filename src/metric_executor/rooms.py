@@ -7,7 +7,7 @@ from skimage.segmentation import expand_labels, watershed
 
 from tandem.arrays import Array
 
-_DOOR_M, _DOUBLE_DOOR_M = 0.95, 2.2
+_DOOR_M, _DOUBLE_DOOR_M = 0.85, 2.2
 _HIDDEN_FLOOR_M2 = 4.0
 """An unknown patch this small, with room all round it, is the floor under furniture."""
 

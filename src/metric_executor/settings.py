@@ -10,7 +10,7 @@ class ExecutorSettings(Section):
 
     margin_m: float = Field(default=0.1, ge=0.1, le=0.3)
     """The room that the body needs on each side. Above about 0.15, a 0.75 m door is too narrow."""
-    obstacle_range_m: float = Field(default=3.6, ge=1.5, le=6)
+    obstacle_range_m: float = Field(default=3.2, ge=1.5, le=6)
     """Depth marks obstacles up to here. Further out, its noise would close doorways."""
     building_m2: float = Field(default=150.0, gt=0, le=100_000)
     """How large to expect the building to be, until the map shows otherwise."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from oracle_bridge.words import LANGUAGE, Phrase, listed
+from oracle_bridge.words import LANGUAGE, Phrase, is_english, listed
 
 _IN_NOUN_PHRASE = {"adjective", "colour", "room", "object", "word", "nowhere", "pronoun"}
 _LINKS = {"near", "in", "to", "from", "aside"}
@@ -170,7 +170,7 @@ def _noun_phrase(run: list[Phrase], opener: str | None, verb_follows: bool) -> M
         nouns.pop()  # "The laptop sitting on the desk."
     known = [n for n, phrase in enumerate(nouns) if phrase.role == "object"]
     # One more word makes a compound ("laptop bag"); two start a clause ("the mug Sam bought").
-    if known and len(nouns) - known[-1] - 1 + verb_follows > 1:
+    if known and (len(nouns) - known[-1] - 1 + verb_follows > 1 or not _a_noun(nouns[-1])):
         nouns = nouns[: known[-1] + 1]
     colours = [p for p in run if p.role == "colour"]
     rooms = [p.value for p in run if p.role == "room"]
@@ -188,3 +188,7 @@ def _noun_phrase(run: list[Phrase], opener: str | None, verb_follows: bool) -> M
         colour=colours[-1].value if colours and not describes_place else None,
         room=rooms[0] if rooms else None,
     )
+
+
+def _a_noun(phrase: Phrase) -> bool:
+    return phrase.role == "object" or (len(phrase.text) > 2 and all(map(is_english, phrase.text.split())))

@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 import torch
 import transformers
+from huggingface_hub import get_hf_file_metadata, hf_hub_url
 
 from tandem.arrays import Array
 from tandem.errors import BadInput, Unavailable, first_line
@@ -48,6 +49,8 @@ def load(auto_class: Any, name: str, device: torch.device) -> tuple[Any, Any]:
         except (OSError, ValueError):
             if Path(name).is_dir():
                 raise
+            # One quick try first: offline, the download would retry each file for minutes.
+            get_hf_file_metadata(hf_hub_url(name, "config.json"), timeout=30)
             log.info("Downloading %s, once", name)
             if log.isEnabledFor(logging.INFO):
                 transformers.logging.enable_progress_bar()
