@@ -14,7 +14,7 @@ demo: setup
 	@$(BIN)/tandem demo $(ARGS)
 
 test: assets
-	$(BIN)/pytest -n 2 $(ARGS)
+	. .venv/ros/env.sh && $(BIN)/pytest $(ARGS)
 
 lint: setup
 	$(BIN)/ruff check .
@@ -25,8 +25,8 @@ lint: setup
 setup: .venv/installed
 
 # All that the tests download, so that they themselves need no network.
-assets: setup
-	@$(BIN)/tandem models download
+assets: setup .venv/ros/env.sh
+	@$(BIN)/tandem models download --speech
 	@$(BIN)/python -c "from tandem_sim.furniture import Furniture; Furniture()"
 
 .venv/installed: pyproject.toml requirements.lock
@@ -38,8 +38,14 @@ assets: setup
 	@$(PIP) --no-deps --no-build-isolation --editable .
 	@touch $@
 
+.venv/ros/env.sh: .venv/installed $(wildcard ros/tandem_msgs/*/* launch/*.py config/* tests/ros_stand_ins/*.*)
+	@tests/ros_stand_ins/build.sh
+
 # Needs uv. The `dev` extra names torch's own dependencies, less the CUDA libraries.
 lock:
 	echo "torch; sys_platform == 'none'" | uv pip compile pyproject.toml --extra demo --extra dev \
 		--override - --universal --python-version 3.10 --generate-hashes --no-header \
 		--no-annotate --quiet --no-emit-package torch -o requirements.lock
+	uv pip compile tests/ros_stand_ins/wheels.in --constraint requirements.lock --universal \
+		--python-version 3.10 --generate-hashes --no-header --no-annotate --quiet \
+		--no-emit-package numpy --no-emit-package pytest -o tests/ros_stand_ins/wheels.lock

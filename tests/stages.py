@@ -44,7 +44,9 @@ def body_in(scene, furniture, start, seed=0):
 
 def rig_in(scene, furniture, start, seed=0):
     body = body_in(scene, furniture, start, seed)
-    return Rig(body, partial(body.frame, 320, False), LabelDetector(body, seed), Settings())
+    rig = Rig(body, partial(body.frame, 320, False), LabelDetector(body, seed), Settings())
+    rig.grounder.watch_for("vase", ())
+    return rig
 
 
 def episode_of(body, index):
@@ -57,7 +59,3 @@ def episode_of(body, index):
 
 def plenty(rig):
     return Deadline(rig, rig.now_s() + 1000)
-
-
-def in_odometry(body, point):
-    return body.odometry.to_world(body.true_pose.to_local(point))

@@ -33,7 +33,7 @@ class Fusion:
             track = self._match(sighting, matched)
             track.hit(sighting, observation)
             matched.setdefault(track.id, sighting.detection.box)
-        for name in observation.queried:
+        for name in observation.watch.categories:
             for track in self._tracks[name]:
                 if track.id not in matched:
                     _count_miss(track, observation)

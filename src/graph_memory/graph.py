@@ -30,7 +30,7 @@ def build_graph(
                 cells[np.linalg.norm(cells - cells.mean(axis=0), axis=1).argmin()].tolist()
             )
             name = likeliest(context.around(Extent.at(middle)).rooms)
-            graph.add_node(f"room {number}", kind="room", name=name, position=middle)
+            graph.add_node(f"room {number}", kind="room", name=name, position=(*middle, 0.0))
         graph.add_edge(node, f"room {number}", "in")
 
     for instance in instances:
@@ -51,8 +51,8 @@ def build_graph(
         graph.add_node(
             f"blocked {number}",
             kind="blocked direction",
-            position=direction.start.xy,
-            towards=direction.goal,
+            name="towards {:.1f}, {:.1f}".format(*direction.goal),
+            position=(*direction.start.xy, 0.0),
         )
         put_in_room(f"blocked {number}", Extent.at(direction.start.xy))
     return graph

@@ -11,8 +11,16 @@ from graph_memory.graph import build_graph
 from graph_memory.settings import MemorySettings
 from graph_memory.track import Track
 from tandem.geometry import Extent
-from tandem.places import BlockedDirection, Instance, MapSnapshot, Surroundings
-from tandem.sensing import Observation
+from tandem.places import (
+    BlockedDirection,
+    Entry,
+    Instance,
+    MapSnapshot,
+    Recollection,
+    Relation,
+    Surroundings,
+)
+from tandem.sensing import Glimpse, Observation
 from tandem.vocabulary import COLOURS, ROOMS, as_shares, as_vector
 
 
@@ -55,6 +63,11 @@ class GraphMemory:
             [i for i in instances if i.probability > 0.5], self._blocked, context, self._snapshot
         )
 
+    def recollection(self) -> Recollection:
+        graph = self.graph()
+        entries = tuple(Entry(node, **content) for node, content in graph.nodes(data=True))
+        return Recollection(entries, tuple(Relation(*edge) for edge in graph.edges))
+
     def _instances(self, tracks: list[Track]) -> list[Instance]:
         return [
             Instance(
@@ -65,7 +78,7 @@ class GraphMemory:
                 colours={} if track.colours is None else as_shares(track.colours, COLOURS),
                 seen_from=track.seen_from,
                 last_seen_s=track.last_seen_s,
-                best_view=(track.best_view[0], track.best_view[1].detection.box),
+                best_view=Glimpse(track.best_view[0], track.best_view[1].detection.box),
                 embedding=track.embedding,
             )
             for track, probability in zip(tracks, self._fusion.probabilities(tracks), strict=True)

@@ -7,10 +7,9 @@ from grounder.lifting import lift
 from grounder.settings import GrounderSettings
 from tandem.geometry import Pose
 from tandem.roles import Detector
-from tandem.sensing import Frame, Observation, Watch
+from tandem.sensing import LIFTING_WIDTH_PX, Frame, Observation, Watch
 from tandem.vocabulary import EVERYDAY
 
-_LIFTING_WIDTH_PX = 160
 _COARSE_WIDTH_PX = 80
 
 
@@ -22,24 +21,22 @@ class FrameGrounder:
         self._watch = Watch(None, EVERYDAY)
         self._key_frames = KeyFrames(settings)
 
-    def watch_for(self, wanted: str, landmarks: Sequence[str]) -> None:
-        """Look for these besides the everyday categories. A new goal makes every view new."""
-        if wanted != self._watch.wanted:
+    def watch_for(self, wanted: str, landmarks: Sequence[str], afresh: bool = False) -> None:
+        """Look for these besides the everyday categories. `afresh` makes every view new."""
+        if afresh:
             self._key_frames = KeyFrames(self._settings)
         self._watch = Watch(wanted, tuple(dict.fromkeys((*EVERYDAY, wanted, *landmarks))))
 
     def wants(self, stamp_s: float, pose: Pose) -> bool:
-        """Whether the frame with this stamp and pose should be observed."""
-        return self._key_frames.wants(stamp_s, pose)
+        """Whether the frame with this stamp and pose should be observed. None is before a goal."""
+        return self._key_frames.wants(stamp_s, pose) and self._watch.wanted is not None
 
     def observe(self, frame: Frame) -> Observation:
         watch = self._watch
         self._key_frames.take(frame.pose)
         percept = self._detector.detect(frame, watch)
-        view = frame.view.shrunk(_LIFTING_WIDTH_PX).smoothed()
-        scale = view.intrinsics.fx / frame.view.intrinsics.fx
+        view = frame.view.shrunk(LIFTING_WIDTH_PX).smoothed()
+        scale = view.intrinsics.width / frame.rgb.shape[1]
         sightings = tuple(filter(None, (lift(found, view, scale) for found in percept.detections)))
         coarse = view.shrunk(_COARSE_WIDTH_PX)
-        return Observation(
-            frame.stamp_s, frame.pose, coarse, watch.categories, sightings, percept.rooms
-        )
+        return Observation(frame.stamp_s, frame.pose, coarse, watch, sightings, percept.rooms)

@@ -33,6 +33,8 @@ CONTROL_PERIOD_S = 0.1
 _STALL_S = 2.5
 """Told to move for this long without getting anywhere, the robot has run into something."""
 _REPLANS = 4
+_STRIDE_M = 0.08
+"""Distance is counted in steps of at least this, so that rocking on the spot adds none."""
 
 
 class MetricExecutor:
@@ -44,13 +46,18 @@ class MetricExecutor:
         self._robot, self._settings, self._drive, self._clock = robot, settings, drive, clock
         self._map, self._coverage = OccupancyMap(robot, settings), Coverage()
         self._pose, self._travelled_m = Pose(0, 0), 0.0
+        self._milestone = self._pose
         self._observation: Observation | None = None
         self._view: DepthView | None = None
         self._cached: Terrain | None = None
+        self.path = np.zeros((0, 3))
+        """The (n, 3) poses that the robot is following, or last followed."""
 
     def on_odometry(self, pose: Pose) -> None:
-        if self._map.revision:
-            self._travelled_m += self._pose.distance_to(pose.xy)
+        if self._map.revision == 0:
+            self._milestone = pose
+        if (step_m := self._milestone.distance_to(pose.xy)) >= _STRIDE_M:
+            self._milestone, self._travelled_m = pose, self._travelled_m + step_m
         self._pose = pose
         self._map.stand_at(pose)
 
@@ -62,6 +69,8 @@ class MetricExecutor:
         self._map.add_scan(scan)
 
     def on_observation(self, observation: Observation) -> None:
+        if self._observation and self._observation.watch.wanted != observation.watch.wanted:
+            self._coverage = Coverage()  # What was searched for one thing was not for another.
         self._observation = observation
         self._coverage.add(observation, self._terrain)
 
@@ -111,6 +120,7 @@ class MetricExecutor:
             path = paths.plan(self._terrain, self._pose, goal)
             if path is None:
                 break
+            self.path = path
             if (progress := self._follow(path, limit_m, deadline)) is not Progress.BLOCKED:
                 return self._motion(progress)
             self._stand(deadline)
@@ -133,7 +143,7 @@ class MetricExecutor:
         return self._cached
 
     def _motion(self, progress: Progress) -> Motion:
-        return Motion(progress, self._observation.stamp_s if self._observation else -math.inf)
+        return Motion(progress, self._observation.stamp_s if self._observation else 0.0)
 
     def _blocked_nearby(self) -> Array:
         """The (n, 2) blocked cells that border on free floor, as far as the follower looks."""

@@ -18,5 +18,5 @@ class ExecutorSettings(Section):
     """How many places to look from are offered to the planner."""
     least_gain_m2: float = Field(default=0.25, gt=0, le=20)
     """A place that would reveal less floor than this is not offered."""
-    observation_timeout_s: float = Field(default=3.0, gt=0, le=60)
+    observation_timeout_s: float = Field(default=10.0, gt=0, le=120)
     """How long a look waits for the detector."""

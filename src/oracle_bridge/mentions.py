@@ -191,4 +191,6 @@ def _noun_phrase(run: list[Phrase], opener: str | None, verb_follows: bool) -> M
 
 
 def _a_noun(phrase: Phrase) -> bool:
-    return phrase.role == "object" or (len(phrase.text) > 2 and all(map(is_english, phrase.text.split())))
+    return phrase.role == "object" or (
+        len(phrase.text) > 2 and all(map(is_english, phrase.text.split()))
+    )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 from tandem.geometry import Point3
+from tandem.sensing import Glimpse
 
 QuestionType = Literal["appearance", "region", "route", "confirmation"]
 Topic = Literal["goal"] | QuestionType
@@ -30,6 +31,8 @@ class Question:
     price: float
     point: Point3 | None = None
     """What a confirmation points at, in the odometry frame."""
+    view: Glimpse | None = None
+    """Where a key frame shows that."""
 
 
 @dataclass(frozen=True)

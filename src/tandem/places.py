@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from enum import Enum, IntEnum
 
 from tandem.arrays import Array
-from tandem.geometry import Extent, Point2, Pose
+from tandem.geometry import Extent, Point2, Point3, Pose
 from tandem.grid import Grid
-from tandem.sensing import PixelBox
+from tandem.sensing import Glimpse
 
 
 class Cell(IntEnum):
@@ -96,7 +96,36 @@ class Instance:
     """How likely the views are under each colour, summing to 1; empty if nobody looked."""
     seen_from: tuple[Point2, ...]
     last_seen_s: float
-    best_view: tuple[float, PixelBox]
-    """The stamp of the key frame that shows it best, and its box there."""
+    best_view: Glimpse
     embedding: Array | None = field(default=None, compare=False)
     """A unit vector for its looks."""
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A node of the memory's graph."""
+
+    id: str
+    kind: str
+    """`object`, `room` or `blocked direction`."""
+    name: str
+    position: Point3
+    colour: str | None = None
+    probability: float = 1.0
+
+
+@dataclass(frozen=True)
+class Relation:
+    """An edge of the memory's graph: its source is `in`, `on` or `near` its target."""
+
+    source: str
+    target: str
+    name: str
+
+
+@dataclass(frozen=True)
+class Recollection:
+    """The memory's graph as plain values."""
+
+    entries: tuple[Entry, ...] = ()
+    relations: tuple[Relation, ...] = ()

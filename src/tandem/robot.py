@@ -1,7 +1,7 @@
 """The body's size, speed and camera mount."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 from pydantic import Field
 
@@ -9,6 +9,15 @@ from tandem.arrays import Array
 from tandem.camera import OPTICAL_AXES
 from tandem.geometry import rigid, rotation
 from tandem.settings import Section
+
+
+@dataclass(frozen=True)
+class Velocity:
+    """A velocity in the body's own frame."""
+
+    ahead_mps: float = 0.0
+    left_mps: float = 0.0
+    turn_radps: float = 0.0
 
 
 class Robot(Section):
@@ -40,11 +49,8 @@ class Robot(Section):
         tilt = rotation(0, math.radians(self.camera_pitch_deg), 0)
         return rigid(tilt @ OPTICAL_AXES, (0, 0, self.camera_height_m))
 
-
-@dataclass(frozen=True)
-class Velocity:
-    """A velocity in the body's own frame."""
-
-    ahead_mps: float = 0.0
-    left_mps: float = 0.0
-    turn_radps: float = 0.0
+    def limited(self, velocity: Velocity) -> Velocity:
+        """The same motion, slowed until it is within both speed limits."""
+        walking = math.hypot(velocity.ahead_mps, velocity.left_mps) / self.max_speed_mps
+        excess = max(1.0, walking, abs(velocity.turn_radps) / self.max_turn_radps)
+        return Velocity(*(part / excess for part in astuple(velocity)))

@@ -7,7 +7,7 @@ from tandem.arrays import Array
 from tandem.budget import Deadline
 from tandem.dialogue import Exchange, Question, Reading
 from tandem.geometry import Extent, Point2, Pose
-from tandem.places import BlockedDirection, Instance, Motion, Place, Surroundings
+from tandem.places import BlockedDirection, Instance, Motion, Place, Recollection, Surroundings
 from tandem.robot import Velocity
 from tandem.sensing import Frame, Percept, Watch
 
@@ -42,7 +42,7 @@ class Oracle(Protocol):
 class Grounder(Protocol):
     """Turns pictures into Observations."""
 
-    def watch_for(self, wanted: str, landmarks: Sequence[str]) -> None: ...
+    def watch_for(self, wanted: str, landmarks: Sequence[str], afresh: bool = False) -> None: ...
 
 
 class Memory(Protocol):
@@ -56,6 +56,8 @@ class Memory(Protocol):
     def record(self, blocked: BlockedDirection) -> None: ...
 
     def blocked_directions(self) -> Sequence[BlockedDirection]: ...
+
+    def recollection(self) -> Recollection: ...
 
 
 class Executor(Protocol):

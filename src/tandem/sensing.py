@@ -12,11 +12,21 @@ from tandem.geometry import Extent, Point2, Pose, wrap
 
 PixelBox = tuple[float, float, float, float]
 """Left, top, right and bottom, in pixels."""
+LIFTING_WIDTH_PX = 160
+"""Depth this wide is all that lifting boxes needs, and so all that a recording keeps."""
+
+
+@dataclass(frozen=True)
+class Glimpse:
+    """Where a key frame shows something."""
+
+    stamp_s: float
+    box: PixelBox
 
 
 @dataclass(frozen=True, eq=False)
 class Frame:
-    """A colour image, the depth aligned to it, and the body's pose at their stamp."""
+    """A colour image, depth of the same view at any resolution, and the pose at their stamp."""
 
     stamp_s: float
     pose: Pose
@@ -90,7 +100,7 @@ class Observation:
     pose: Pose
     view: DepthView
     """Coarse depth, to tell what the frame could have shown."""
-    queried: tuple[str, ...]
+    watch: Watch
     sightings: tuple[Sighting, ...]
     rooms: Mapping[str, float]
 

@@ -1,5 +1,7 @@
 """The base of every package's settings, and the one reader of YAML overrides."""
 
+from collections.abc import Iterator, Mapping
+from functools import reduce
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -10,6 +12,8 @@ from pydantic_core import ErrorDetails, PydanticCustomError
 from tandem.errors import BadInput
 
 MAX_FILE_BYTES = 100_000
+SECTIONS = ("robot", "planner", "grounder", "executor", "memory", "oracle", "safety", "simulator")
+"""The headings of a settings file. Each node reads its own, and passes over the rest."""
 
 
 class Section(BaseModel):
@@ -45,14 +49,14 @@ class _Loader(yaml.SafeLoader):
         return super().construct_mapping(node, deep)
 
 
-def load_settings(kind: type[_Settings], path: Path) -> _Settings:
-    """The defaults of `kind`, overridden by a YAML file."""
+def read_overrides(path: Path) -> Any:
+    """The content of a settings file."""
     try:
         with path.open("rb") as file:
             content = file.read(MAX_FILE_BYTES + 1)
         if len(content) > MAX_FILE_BYTES:
             raise BadInput(f"{path}: a settings file may hold at most {MAX_FILE_BYTES:,} bytes")
-        return kind.model_validate(yaml.load(content, _Loader) or {})
+        return yaml.load(content, _Loader) or {}
     except OSError as error:
         raise BadInput(f"{path}: {error.strerror}") from error
     except yaml.MarkedYAMLError as error:
@@ -60,9 +64,48 @@ def load_settings(kind: type[_Settings], path: Path) -> _Settings:
         raise BadInput(f"{path}, line {line}: {error.problem}") from error
     except (yaml.YAMLError, RecursionError) as error:
         raise BadInput(f"{path}: not YAML in UTF-8 or UTF-16") from error
+
+
+def overlaid(base: Any, overrides: Any) -> Any:
+    """Nested settings with others on top."""
+    if not isinstance(base, dict) or not isinstance(overrides, dict | None):
+        return overrides
+    return base | {key: overlaid(base.get(key), value) for key, value in (overrides or {}).items()}
+
+
+def validated(kind: type[_Settings], values: Any, source: object) -> _Settings:
+    """Settings from nested values; a mistake is blamed on `source`."""
+    try:
+        return kind.model_validate(values)
     except ValidationError as error:
         problems = "; ".join(_explain(kind, problem) for problem in error.errors()[:5])
-        raise BadInput(f"{path}: {problems}") from error
+        raise BadInput(f"{source}: {problems}") from error
+
+
+def load_settings(
+    kind: type[_Settings], path: Path, base: dict[str, Any] | None = None
+) -> _Settings:
+    """The defaults of `kind`, overridden by `base` and then by a YAML file."""
+    return validated(kind, overlaid(base or {}, read_overrides(path)), path)
+
+
+def flattened(section: Section, prefix: str = "") -> Iterator[tuple[str, Any, str]]:
+    """Each setting's dotted name, value and description."""
+    for name, value in section:
+        if isinstance(value, Section):
+            yield from flattened(value, f"{prefix}{name}.")
+        else:
+            yield prefix + name, value, type(section).model_fields[name].description or ""
+
+
+def nested(flat: Mapping[str, Any]) -> dict[str, Any]:
+    """Nested values from dotted names."""
+    result: dict[str, Any] = {}
+    for name, value in flat.items():
+        result = overlaid(
+            result, reduce(lambda inner, key: {key: inner}, name.split(".")[::-1], value)
+        )
+    return result
 
 
 def _explain(kind: Any, problem: ErrorDetails) -> str:

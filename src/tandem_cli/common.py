@@ -37,9 +37,9 @@ def read_settings(config: Path | None) -> "Settings":
 
 def show_progress(as_json: bool) -> None:
     """Print the narration and, on a terminal, news of downloads."""
-    streams = {"tandem_run": sys.stderr if as_json else sys.stdout}
+    streams = dict.fromkeys(("tandem_run", "tandem_planner"), sys.stderr if as_json else sys.stdout)
     if sys.stderr.isatty():
-        streams |= {"tandem_sim": sys.stderr, "grounder": sys.stderr}
+        streams |= {"tandem_sim": sys.stderr, "tandem_llm": sys.stderr}
     for package, stream in streams.items():
         logging.getLogger(package).handlers = [logging.StreamHandler(stream)]
         logging.getLogger(package).setLevel(logging.INFO)

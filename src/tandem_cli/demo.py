@@ -29,7 +29,7 @@ from tandem_cli.common import config_option, json_option, out_option, read_setti
 @click.option(
     "--oracle",
     default="sim",
-    metavar="sim|terminal",
+    metavar="sim|terminal|speech",
     help="Who answers: a simulated person, or you.",
 )
 @config_option

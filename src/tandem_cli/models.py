@@ -14,14 +14,20 @@ def models() -> None:
 
 
 @models.command()
+@click.option("--speech", is_flag=True, help="The speech recogniser too.")
 @config_option
 @json_option
-def download(config: Path | None, as_json: bool) -> None:
+def download(speech: bool, config: Path | None, as_json: bool) -> None:
     """Fetch the models and check that they load, so that later runs need no network."""
     from grounder.models.detector import PixelDetector
 
-    settings = read_settings(config).grounder
+    settings = read_settings(config)
     show_progress(as_json)
-    PixelDetector(settings)
-    names = [settings.detector, settings.encoder]
+    PixelDetector(settings.grounder)
+    names = [settings.grounder.detector, settings.grounder.encoder]
+    if speech:
+        from oracle_bridge.speech.recogniser import Recogniser
+
+        Recogniser(settings.oracle.recogniser)
+        names.append(settings.oracle.recogniser)
     click.echo(json.dumps({"models": names}) if as_json else f"Ready: {', '.join(names)}")

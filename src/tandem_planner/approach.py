@@ -52,7 +52,7 @@ class Approaches:
         That is the robot's own pose if this one will do, and None if it cannot get near.
         """
         settings, executor = self._settings, situation.executor
-        pose, visits = executor.pose(), self._visits[candidate.id]
+        pose, visits = situation.pose, self._visits[candidate.id]
         asked = situation.facts.confirmations_of(candidate.extent)
         reaches = [settings.stop_within_m, settings.stop_within_m + _FURTHER_M]
         reaches.append(max(settings.confirm_within_m, reaches[-1]))

@@ -35,7 +35,7 @@ class BeliefNavigator:
         self._last_goal: Point2 | None = None
 
     def decide(self, situation: Situation) -> Decision:
-        self._approaches.update(situation.executor.pose())
+        self._approaches.update(situation.pose)
         options = lay_out(situation, self._approaches, self._settings)
         best, act = self._choose(options, situation)
         if best is None:
@@ -62,7 +62,7 @@ class BeliefNavigator:
         hopeful = worths > _HOPELESS * belief.weights.sum()
         if not hopeful.any():
             return None, Act.PASS
-        if last and situation.executor.pose().distance_to(last) > _SAME_GOAL_M / 2:
+        if last and situation.pose.distance_to(last) > _SAME_GOAL_M / 2:
             worths *= [
                 1 + _COMMITMENT * (math.dist(at, last) < _SAME_GOAL_M) for at in options.stands
             ]
@@ -73,7 +73,7 @@ class BeliefNavigator:
     def _appraise(
         self, options: Options, best: int | None, situation: Situation
     ) -> tuple[Appraisal, ...]:
-        pose, facts = situation.executor.pose(), situation.facts
+        pose, facts = situation.pose, situation.facts
         bearings = situation.executor.first_turns(pose, options.stands, options.aims)
         return tuple(
             appraise(kind, options.belief, options.itinerary, bearings, best, self._settings)
@@ -97,7 +97,7 @@ class BeliefNavigator:
         stand = self._approaches.stand(candidate, situation, to_ask) or self._approaches.stand(
             candidate, situation
         )
-        if stand and stand != situation.executor.pose():
+        if stand and stand != situation.pose:
             purpose = "to ask about it" if to_ask else "to stop there"
             purpose = (
                 purpose if self._approaches.settled(candidate, situation) else "for a closer look"

@@ -58,6 +58,7 @@ class Situation:
     facts: FactBase
     executor: Executor
     memory: Memory
+    pose: Pose
     observed_s: float
     """The stamp of the last Observation."""
     questions_left: int

@@ -40,7 +40,8 @@ class Roles:
 class Witness(Protocol):
     """Is told what happens, to narrate or record it."""
 
-    def decided(self, decision: Decision) -> None: ...
+    def decided(self, decision: Decision, time_s: float, path_m: float) -> None:
+        """With the time and the distance that the goal has taken so far."""
 
     def answered(self, exchange: Exchange) -> None: ...
 
@@ -64,9 +65,9 @@ class Mission:
         self._roles, self._settings = roles, settings
         self._facts = FactBase(roles.oracle.understand(goal), roles.executor.pose())
         self._deadline = Deadline(roles.clock, roles.clock.now_s() + settings.limits.time_s, cancel)
-        allowance_m = settings.limits.path_m * (1 - _ODOMETRY_SLACK) - _COASTING_M
-        self._odometer_limit_m = roles.executor.travelled_m() + allowance_m
-        self._observed_s = -math.inf
+        self._allowance_m = settings.limits.path_m * (1 - _ODOMETRY_SLACK) - _COASTING_M
+        self._odometer_limit_m = roles.executor.travelled_m() + self._allowance_m
+        self._observed_s = 0.0
 
     def run(self, navigator: Navigator, witnesses: Sequence[Witness] = ()) -> Outcome:
         try:
@@ -78,7 +79,7 @@ class Mission:
 
     def _search(self, navigator: Navigator, witnesses: Sequence[Witness]) -> Outcome:
         roles, idle = self._roles, 0
-        roles.grounder.watch_for(self._facts.category, self._facts.landmarks)
+        roles.grounder.watch_for(self._facts.category, self._facts.landmarks, afresh=True)
         pose = roles.executor.pose()
         panorama = [
             pose.yaw_rad + view * math.tau / _PANORAMA_VIEWS for view in range(_PANORAMA_VIEWS)
@@ -88,8 +89,9 @@ class Mission:
             self._deadline.check()
             situation, began_s = self._situation(), roles.clock.now_s()
             decision = navigator.decide(situation)
+            time_s = self._settings.limits.time_s - self._deadline.left_s
             for witness in witnesses:
-                witness.decided(decision)
+                witness.decided(decision, time_s, self._allowance_m - situation.path_left_m)
             match decision.action:
                 case Stop(instance, confidence):
                     return Outcome(
@@ -116,12 +118,14 @@ class Mission:
         path_left_m = self._odometer_limit_m - executor.travelled_m()
         memory, fresh_s = self._roles.memory, self._roles.clock.now_s() - _BLOCKED_FOR_S
         shut = tuple(way.goal for way in memory.blocked_directions() if way.stamp_s > fresh_s)
-        return Situation(facts, executor, memory, self._observed_s, questions, path_left_m, shut)
+        return Situation(
+            facts, executor, memory, executor.pose(), self._observed_s, questions, path_left_m, shut
+        )
 
     def _ask(self, ask: Ask, witnesses: Sequence[Witness]) -> None:
         facts, price = self._facts, self._settings.prices.of(ask.type)
-        point = ask.about.extent.centre if ask.about else None
-        question = Question(len(facts.exchanges) + 1, ask.type, facts.category, price, point)
+        point, view = (ask.about.extent.centre, ask.about.best_view) if ask.about else (None, None)
+        question = Question(len(facts.exchanges) + 1, ask.type, facts.category, price, point, view)
         exchange = self._roles.oracle.ask(question, self._deadline)
         facts.add(exchange, self._roles.executor.pose())
         self._roles.grounder.watch_for(facts.category, facts.landmarks)

@@ -15,7 +15,7 @@ from tandem_planner.pricing import ROOMS_ENTERED
 from tandem_planner.settings import PlannerSettings
 from tandem_planner.tours import Itinerary
 
-_LEAST_PROBABILITY = 0.03
+LEAST_PROBABILITY = 0.03
 _MOST_CANDIDATES = 12
 _BLOCKED_M = 0.4
 _METRES_PER_UNEXPLORED_M2 = 0.15
@@ -36,10 +36,10 @@ def lay_out(situation: Situation, approaches: Approaches, settings: PlannerSetti
     """Gather the hypotheses, weigh them, and measure the ways between them."""
     facts, executor, memory = situation.facts, situation.executor, situation.memory
     seen = memory.query(facts.category, situation.observed_s)
-    seen = [candidate for candidate in seen if candidate.probability > _LEAST_PROBABILITY]
+    seen = [candidate for candidate in seen if candidate.probability > LEAST_PROBABILITY]
     places = _open_places(situation)
     belief = believe(seen, places, facts, memory, executor, settings).likeliest(_MOST_CANDIDATES)
-    candidates, pose = belief.candidates, executor.pose()
+    candidates, pose = belief.candidates, situation.pose
 
     vantages = [approaches.stand(candidate, situation) for candidate in candidates]
     stands = [(vantage or pose).xy for vantage in vantages] + [p.position for p in places]

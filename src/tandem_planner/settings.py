@@ -5,6 +5,8 @@ from pydantic import Field
 from tandem.dialogue import QuestionType
 from tandem.settings import Section
 
+OFFICE_LIMITS = {"path_m": 200.0, "time_s": 1500.0}
+
 
 class Prices(Section):
     """What each question costs: a success is worth exp(-sum of prices). From the TANDEM paper."""
@@ -52,3 +54,5 @@ class PlannerSettings(Section):
     """How near it comes to an object to ask about it."""
     stride_m: float = Field(default=1.5, ge=0.3, le=20)
     """It thinks again after walking this far."""
+    run_folder_mb: float = Field(default=200.0, ge=1, le=100_000)
+    """The cap on one goal's recording. Pictures stop first, so that the verdict always fits."""

@@ -15,7 +15,7 @@ from tandem.dialogue import Question
 from tandem.geometry import Point2
 from tandem_sim import sensors
 from tandem_sim.body import SimulatedBody, standing_camera
-from tandem_sim.episode import Episode, landmarks
+from tandem_sim.episode import Episode
 
 _HEIGHT_PX = 450
 _TARGET, _ROBOT, _POINTED = (235, 40, 130), (20, 100, 240), (255, 160, 0)
@@ -30,13 +30,8 @@ class Briefing:
         self._console = Console(stderr=True, highlight=False, markup=False, soft_wrap=True)
 
     def introduce(self) -> None:
-        scene, target = self._episode.world.scene, self._episode.target
         self._show(None)
-        if target:
-            item = scene.items[target.index]
-            place = [f"in the {scene.rooms[scene.room_at(item.pose.xy)].kind}"]
-            place += [f"near the {name}" for name in landmarks(scene, target.index)[:1]]
-            self._console.print(f"You mean the {item.colour} {item.category} {', '.join(place)}.")
+        self._console.print(self._episode.secret)
 
     def before_question(self, question: Question) -> None:
         self._show(self._body.in_scene(question.point[:2]) if question.point else None)

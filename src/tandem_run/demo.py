@@ -8,19 +8,17 @@ from pathlib import Path
 from threading import Event
 from typing import Any
 
-import networkx as nx
-
 from oracle_bridge.terminal import TerminalChannel
 from oracle_bridge.understanding import understand_goal
 from tandem.errors import BadInput
+from tandem.folders import prepare
 from tandem.roles import Channel, Detector
 from tandem_planner.mission import Mission
+from tandem_planner.narration import Narrator
 from tandem_planner.navigators import NAVIGATORS
-from tandem_planner.settings import PlannerSettings
+from tandem_planner.recording import CONTENTS, Recorder
+from tandem_planner.settings import OFFICE_LIMITS, PlannerSettings
 from tandem_run.briefing import Briefing
-from tandem_run.folders import prepare
-from tandem_run.narration import Narrator
-from tandem_run.recording import CONTENTS, Recorder
 from tandem_run.report import write_report
 from tandem_run.rig import Rig
 from tandem_run.scoring import episode_record, true_positions
@@ -31,9 +29,7 @@ from tandem_sim.furniture import CREDIT, Furniture
 from tandem_sim.labels import LabelDetector
 from tandem_sim.oracle import SimulatedOracle
 from tandem_sim.scenes import check_source
-
-_CAMERA_WIDTH_PX = {"pixels": 640, "labels": 320}
-_OFFICE_LIMITS = {"path_m": 200.0, "time_s": 1500.0}
+from tandem_sim.sensors import CAMERA_WIDTH_PX
 
 log = logging.getLogger(__name__)
 
@@ -55,10 +51,10 @@ def demo(
     Without a goal, the scene and the seed choose one. Setting `cancel` ends the search early.
     """
     settings = settings or Settings()
-    _choose("perception", perception, _CAMERA_WIDTH_PX)
+    _choose("perception", perception, CAMERA_WIDTH_PX)
     _choose("navigator", navigator, NAVIGATORS)
     if isinstance(oracle, str):
-        _choose("oracle", oracle, ("sim", "terminal"))
+        _choose("oracle", oracle, ("sim", "terminal", "speech"))
     reading = None if goal is None else understand_goal(goal)
     check_source(scene, seed)
 
@@ -66,14 +62,17 @@ def demo(
     goal = goal.strip() if goal else episode.goal
     body = SimulatedBody(episode.world, episode.start, seed)
     detector = _detector(perception, body, seed, settings)
-    rig = Rig(body, partial(body.frame, _CAMERA_WIDTH_PX[perception]), detector, settings)
+    rig = Rig(body, partial(body.frame, CAMERA_WIDTH_PX[perception]), detector, settings)
     planner = _limited_for(episode, settings.planner)
     about = {"goal": goal, "agent": navigator, "model": None, "perception": perception}
 
     folder = prepare(out, CONTENTS)
     context = {"category": episode.category, "scene": episode.world.scene.name, "credit": CREDIT}
     recorder = Recorder(
-        folder, about | context | {"settings": settings.model_dump(mode="json")}, rig
+        folder,
+        about | context | {"settings": settings.model_dump(mode="json")},
+        rig,
+        planner.run_folder_mb,
     )
     rig.taps.append(recorder)
     try:
@@ -81,16 +80,14 @@ def demo(
         roles = rig.roles(_channel(oracle, episode, body, settings, folder))
         began_s = time.process_time()
         mission = Mission(goal, roles, planner, cancel or Event())
-        outcome = mission.run(
-            NAVIGATORS[navigator](planner), [recorder, Narrator(rig, rig.executor)]
-        )
+        outcome = mission.run(NAVIGATORS[navigator](planner), [recorder, Narrator()])
         record = (
             about
             | episode_record(episode, body, outcome)
             | {"cpu_s": time.process_time() - began_s}
         )
         rig.share_map()
-        recorder.ended(outcome, nx.node_link_data(rig.memory.graph(), edges="edges"))
+        recorder.ended(outcome, rig.memory.recollection())
         recorder.event("truth", record=record, **true_positions(episode, body))
     finally:
         report = write_report(folder)
@@ -119,6 +116,13 @@ def _channel(
         return SimulatedOracle(episode, body, settings.simulator.oracle_error)
     briefing = Briefing(episode, body, folder / "briefing.png")
     briefing.introduce()
+    if oracle == "speech":
+        from oracle_bridge.speech.channel import SpeechChannel
+        from oracle_bridge.speech.voice import Voice
+
+        return SpeechChannel(
+            Voice.on_sound_card(settings.oracle), settings.oracle, briefing.before_question
+        )
     return TerminalChannel(settings.oracle, briefing.before_question)
 
 
@@ -127,7 +131,7 @@ def _limited_for(episode: Episode, planner: PlannerSettings) -> PlannerSettings:
     if episode.world.scene.kind != "office":
         return planner
     limits = planner.limits.model_copy(
-        update=_OFFICE_LIMITS | planner.limits.model_dump(exclude_unset=True)
+        update=OFFICE_LIMITS | planner.limits.model_dump(exclude_unset=True)
     )
     return planner.model_copy(update={"limits": limits})
 

@@ -8,18 +8,18 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
+from grounder.drawing import annotate
 from grounder.floor import CameraMount, fit_floor, floor_mask
 from grounder.grounder import FrameGrounder
 from grounder.proposals import FloorView
 from oracle_bridge.understanding import understand_goal
 from tandem.camera import DepthView, Intrinsics
 from tandem.errors import BadInput
+from tandem.folders import prepare
 from tandem.geometry import Pose
 from tandem.roles import Detector
 from tandem.sensing import Frame, Sighting
 from tandem.vocabulary import likeliest
-from tandem_run.drawing import annotate
-from tandem_run.folders import prepare
 from tandem_run.images import read_rgbd
 from tandem_run.settings import Settings
 

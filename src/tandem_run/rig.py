@@ -9,10 +9,12 @@ from metric_executor.executor import MetricExecutor
 from oracle_bridge.bridge import OracleBridge
 from tandem.geometry import Pose
 from tandem.places import MapSnapshot
+from tandem.robot import Velocity
 from tandem.roles import Channel, Detector
 from tandem.sensing import Frame, Observation
 from tandem_planner.mission import Roles
 from tandem_run.settings import Settings
+from tandem_safety.gate import Gate
 from tandem_sim.body import TICK_S, SimulatedBody
 
 _TICKS_PER_READING = 3
@@ -30,7 +32,7 @@ class Tap(Protocol):
 
 
 class Rig:
-    """The roles, and their `Clock`: sleeping steps the body and delivers what it senses."""
+    """The roles, with their `Drive` and `Clock`: sleeping steps the body and feeds them."""
 
     def __init__(
         self,
@@ -41,8 +43,9 @@ class Rig:
     ) -> None:
         self.body, self._camera = body, camera
         self.grounder = FrameGrounder(detector, settings.grounder)
-        self.executor = MetricExecutor(settings.robot, settings.executor, body, self)
+        self.executor = MetricExecutor(settings.robot, settings.executor, self, self)
         self.memory = GraphMemory(settings.memory)
+        self._gate = Gate(settings.robot, settings.safety, ("depth",))
         self.taps: list[Tap] = []
         self._ticks = 0
         self.executor.on_odometry(body.odometry)
@@ -50,11 +53,17 @@ class Rig:
     def roles(self, channel: Channel) -> Roles:
         return Roles(OracleBridge(channel), self.grounder, self.executor, self.memory, self)
 
+    def command(self, velocity: Velocity) -> None:
+        """In one process only a goal's own thread can command, which is its heartbeat."""
+        self._gate.heartbeat(self.now_s())
+        self._gate.request(velocity, self.now_s())
+
     def now_s(self) -> float:
         return self.body.time_s
 
     def sleep(self, duration_s: float) -> None:
         for _ in range(max(1, round(duration_s / TICK_S))):
+            self.body.command(self._gate.output(self.now_s())[0])
             self.body.tick()
             self.executor.on_odometry(self.body.odometry)
             if self._ticks % _TICKS_PER_READING == 0:
@@ -64,6 +73,7 @@ class Rig:
     def _sense(self) -> None:
         body, executor = self.body, self.executor
         executor.on_depth(body.depth())
+        self._gate.sensed("depth", body.time_s)
         executor.on_scan(body.scan())
         for tap in self.taps:
             tap.moved(body.odometry)

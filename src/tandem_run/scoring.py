@@ -49,11 +49,5 @@ def episode_record(episode: Episode, body: SimulatedBody, outcome: Outcome) -> d
 
 def true_positions(episode: Episode, body: SimulatedBody) -> dict[str, Any]:
     """Where the target and its look-alikes really are, in the odometry frame as it ended."""
-
-    def position(index: int) -> tuple[float, float]:
-        return body.odometry.to_world(
-            body.true_pose.to_local(episode.world.scene.items[index].pose.xy)
-        )
-
-    target = position(episode.target.index) if episode.target else None
-    return {"target": target, "others": [position(index) for index in episode.distractors]}
+    others = [body.in_odometry(episode.world.scene.items[n].pose.xy) for n in episode.distractors]
+    return {"target": judge.true_position(episode, body), "others": others}

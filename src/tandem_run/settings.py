@@ -7,6 +7,7 @@ from oracle_bridge.settings import OracleSettings
 from tandem.robot import Robot
 from tandem.settings import Section
 from tandem_planner.settings import PlannerSettings
+from tandem_safety.gate import SafetySettings
 from tandem_sim.settings import SimulatorSettings
 
 
@@ -19,4 +20,5 @@ class Settings(Section):
     executor: ExecutorSettings = ExecutorSettings()
     memory: MemorySettings = MemorySettings()
     oracle: OracleSettings = OracleSettings()
+    safety: SafetySettings = SafetySettings()
     simulator: SimulatorSettings = SimulatorSettings()

@@ -1,6 +1,8 @@
 """The simulated Go2: it walks, rocks, drifts, senses and bumps into things."""
 
 import math
+from collections import deque
+from dataclasses import astuple, dataclass
 
 import numpy as np
 
@@ -22,6 +24,16 @@ _ATTITUDE_NOISE_RAD = math.radians(0.15)
 _MAPPING_WIDTH_PX = 160
 
 
+@dataclass(frozen=True, eq=False)
+class Exposure:
+    """What a frame really showed, and from where."""
+
+    stamp_s: float
+    pose: Pose
+    camera_pose: Array
+    picture: Picture
+
+
 class SimulatedBody:
     """A body whose odometry starts at the origin. `true_pose` is for the scorer and the oracle."""
 
@@ -30,8 +42,8 @@ class SimulatedBody:
         self.odometry = Pose(0, 0, 0)
         self.path_m = 0.0
         self.collisions = 0
-        self.last_picture: Picture | None = None
-        """The truth behind the latest `frame`."""
+        self.exposures: deque[Exposure] = deque(maxlen=16)
+        """The truth behind the latest frames."""
         self._ticks = 0
         self._rng = np.random.default_rng([seed, 2])
         self._wanted, self._velocity = np.zeros(3), np.zeros(3)
@@ -47,12 +59,18 @@ class SimulatedBody:
     def true_camera_pose(self) -> Array:
         return _placed(self.true_pose, self._tilt) @ self._mount
 
+    @property
+    def believed_base(self) -> Array:
+        """(4, 4) from the point of floor under the body to the odometry frame, with its tilt."""
+        return _placed(self.odometry, self._measured_tilt)
+
+    @property
+    def velocity(self) -> Velocity:
+        return Velocity(*self._velocity.tolist())
+
     def command(self, velocity: Velocity) -> None:
         """Set the velocity that the legs aim for, within the robot's limits."""
-        robot, speed = self.world.robot, math.hypot(velocity.ahead_mps, velocity.left_mps)
-        scale = min(1.0, robot.max_speed_mps / max(speed, 1e-9))
-        turn = min(max(velocity.turn_radps, -robot.max_turn_radps), robot.max_turn_radps)
-        self._wanted = np.array([velocity.ahead_mps * scale, velocity.left_mps * scale, turn])
+        self._wanted = np.array(astuple(self.world.robot.limited(velocity)))
 
     def tick(self) -> None:
         """Advance by `TICK_S`."""
@@ -73,10 +91,11 @@ class SimulatedBody:
 
     def frame(self, width_px: int, colour: bool = True) -> Frame:
         lens = sensors.lens(width_px)
-        self.last_picture = self.world.picture(self.true_camera_pose, lens, colour)
-        depth = sensors.noisy_depth(self.last_picture.depth_m, self._rng)
+        picture = self.world.picture(self.true_camera_pose, lens, colour)
+        self.exposures.append(Exposure(self.time_s, self.true_pose, self.true_camera_pose, picture))
+        depth = sensors.noisy_depth(picture.depth_m, self._rng)
         view = DepthView(depth, lens, self._believed(self._mount))
-        return Frame(self.time_s, self.odometry, self.last_picture.rgb, view)
+        return Frame(self.time_s, self.odometry, picture.rgb, view)
 
     def scan(self) -> Scan:
         true = _placed(self.true_pose, self._tilt) @ sensors.LIDAR_MOUNT
@@ -92,6 +111,10 @@ class SimulatedBody:
         """Where the robot really points when it names a position in its odometry frame."""
         return self.true_pose.to_world(self.odometry.to_local(point))
 
+    def in_odometry(self, point: Point2) -> Point2:
+        """The inverse of `in_scene`."""
+        return self.odometry.to_world(self.true_pose.to_local(point))
+
     def _step(self, delta: Array) -> None:
         moved = self.true_pose.then(Pose(*delta.tolist()))
         if self.world.clearance_m(moved) <= 0:
@@ -106,7 +129,7 @@ class SimulatedBody:
 
     def _believed(self, mount: Array) -> Array:
         """A sensor's pose as odometry and the IMU give it."""
-        return _placed(self.odometry, self._measured_tilt) @ mount
+        return np.asarray(self.believed_base @ mount)
 
 
 def standing_camera(pose: Pose, robot: Robot) -> Array:

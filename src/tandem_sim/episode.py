@@ -56,6 +56,17 @@ class Episode:
         return f"Find {'some' if name == 'shoes' else 'an' if name[0] in 'aeiou' else 'a'} {name}"
 
     @property
+    def secret(self) -> str:
+        """What the person knows and the robot does not."""
+        if self.target is None:
+            return "Nothing here fits the goal."
+        scene, index = self.world.scene, self.target.index
+        item = scene.items[index]
+        place = [f"in the {scene.rooms[scene.room_at(item.pose.xy)].kind}"]
+        place += [f"near the {name}" for name in landmarks(scene, index)[:1]]
+        return f"You mean the {item.colour} {item.category} {', '.join(place)}."
+
+    @property
     def distractors(self) -> list[int]:
         copies = self.world.scene.instances(self.category)
         return [index for index in copies if not self.target or index != self.target.index]
@@ -110,11 +121,8 @@ def stage(
     if len(reach.roomy) == 0:
         raise BadInput(f"{scene.name} has no spot where the robot could stand and turn")
     for index in _fitting(scene, goal, rng) if goal else _ambiguous(scene, rng):
-        views = reach.successes(index)
-        best = next((v for v in views[:12:3] if reach.pixels_from(v, index) >= MIN_PIXELS), None)
-        if best is None:
+        if (target := _as_target(reach, index)) is None:
             continue
-        target = Target(index, best, reach.metres_to(views))
         metres = target.metres_to[reach.grid.at(reach.roomy)]
         weights = np.where(np.isfinite(metres) & (metres >= _SHORTEST_M), metres, 0) ** 2
         if not weights.any() and not goal:
@@ -129,6 +137,23 @@ def stage(
             world, reach, seed, goal.category, _start(reach, np.ones(len(reach.roomy)), rng), None
         )
     raise BadInput(f"{scene.name} has nothing to search for that is 3 m away and has a look-alike")
+
+
+def for_goal(episode: Episode, goal: Reading) -> Episode:
+    """The same building with a new goal: its target is one that fits as the scene stands."""
+    scene, target = episode.world.scene, episode.target
+    fitting = _fitting(scene, goal, np.random.default_rng([episode.seed, 4]))
+    fitting = [index for index in fitting if goal.colour in (None, scene.items[index].colour)]
+    if not target or target.index not in fitting:
+        target = next(filter(None, (_as_target(episode.reach, index) for index in fitting)), None)
+    return replace(episode, category=goal.category or "", target=target)
+
+
+def _as_target(reach: Reach, index: int) -> Target | None:
+    """None for an item that cannot be seen well from anywhere near it."""
+    views = reach.successes(index)
+    best = next((v for v in views[:12:3] if reach.pixels_from(v, index) >= MIN_PIXELS), None)
+    return Target(index, best, reach.metres_to(views)) if best else None
 
 
 def _start(reach: Reach, weights: Array, rng: Generator) -> Pose:

@@ -22,3 +22,11 @@ def names_target(episode: Episode, body: SimulatedBody, position: Point3) -> boo
     nearest = min(scene.instances(episode.category), key=lambda i: scene.items[i].distance_to(spot))
     pixels = pixels_in_view(episode.world, body.true_camera_pose)[episode.target.index]
     return nearest == episode.target.index and bool(pixels >= IN_SIGHT_PIXELS)
+
+
+def true_position(episode: Episode, body: SimulatedBody) -> Point3 | None:
+    """Where the target really is, in the odometry frame as it has drifted so far."""
+    if episode.target is None:
+        return None
+    x, y, z = episode.world.scene.items[episode.target.index].centre
+    return *body.in_odometry((x, y)), z

@@ -7,15 +7,15 @@ import shapely
 from numpy.random import Generator
 from scipy import ndimage
 
-from tandem.arrays import Array
 from tandem.camera import DepthView
+from tandem.errors import Unavailable
+from tandem.geometry import Pose
 from tandem.sensing import Detection, Frame, Percept, PixelBox, Watch
 from tandem.vocabulary import CATEGORIES, COLOURS, EVERYDAY, ROOMS, category
-from tandem_sim.body import SimulatedBody
+from tandem_sim.body import Exposure, SimulatedBody
 from tandem_sim.catalogue import PAINTS
 from tandem_sim.chance import dice, viewpoint
 from tandem_sim.sensors import FULL_WIDTH_PX, lens
-from tandem_sim.world import Picture
 
 _RIGHT_SCORE, _WRONG_SCORE = (5, 3), (3, 4)
 _EXTRA_BOXES_PER_FRAME = 0.4
@@ -45,17 +45,22 @@ def look_alikes(name: str) -> tuple[str, ...]:
 
 
 class LabelDetector:
-    """Reports on the body's latest frame. It gives labels, boxes and scores, never identities."""
+    """Reports on the body's latest frames. It gives labels, boxes and scores, never identities."""
 
     def __init__(self, body: SimulatedBody, seed: int) -> None:
         self._body, self._scene = body, body.world.scene
         self._seed = (self._scene.name, seed)
 
     def detect(self, frame: Frame, watch: Watch) -> Percept:
-        picture = self._body.last_picture
-        if picture is None:
-            raise ValueError("the labels detector needs a frame from its own body")
-        here = viewpoint(self._body.true_pose)
+        return self.detect_at(frame.stamp_s, watch)
+
+    def detect_at(self, stamp_s: float, watch: Watch) -> Percept:
+        """`detect` for the frame with this stamp."""
+        recent = [e for e in self._body.exposures if abs(e.stamp_s - stamp_s) < 1e-3]
+        if not recent:
+            raise Unavailable("the labels detector knows only its own body's latest frames")
+        exposure = recent[-1]
+        picture, here = exposure.picture, viewpoint(exposure.pose)
         pixels = (
             np.bincount(picture.items.ravel() + 1)[1:]
             * (FULL_WIDTH_PX / picture.items.shape[1]) ** 2
@@ -65,19 +70,19 @@ class LabelDetector:
             for index, found in enumerate(ndimage.find_objects(picture.items + 1))
             if pixels[index] >= 400
         }
-        detections = [self._detect(i, box, pixels[i], here) for i, box in boxes.items()]
+        detections = [self._detect(i, box, pixels[i], exposure.pose) for i, box in boxes.items()]
         detections += [self._extra(i, box, len(boxes), here) for i, box in boxes.items()]
         wanted = tuple(d for d in detections if d and d.category in watch.categories)
-        return Percept(wanted, self._room(picture, here))
+        return Percept(wanted, self._room(exposure, here))
 
-    def _detect(self, index: int, box: PixelBox, pixels: float, here: object) -> Detection | None:
+    def _detect(self, index: int, box: PixelBox, pixels: float, pose: Pose) -> Detection | None:
         item, fixed, now = (
             self._scene.items[index],
             dice(self._seed, index),
-            dice(self._seed, index, here),
+            dice(self._seed, index, viewpoint(pose)),
         )
         hard, confusing = fixed.random() < 0.1, fixed.random() < 0.12
-        rate = detection_rate(pixels, self._body.true_pose.distance_to(item.centre))
+        rate = detection_rate(pixels, pose.distance_to(item.centre))
         if now.random() >= rate / (3 if hard else 1):
             return None
         wrong = now.random() < (0.5 if confusing else 0.07)
@@ -103,8 +108,8 @@ class LabelDetector:
             label, float(now.beta(*_WRONG_SCORE)), part, _reported_colour(item.colour, now)
         )
 
-    def _room(self, picture: Picture, here: object) -> dict[str, float]:
-        index = self._room_shown(picture.depth_m)
+    def _room(self, exposure: Exposure, here: object) -> dict[str, float]:
+        index = self._room_shown(exposure)
         kind, fixed = self._scene.rooms[index].kind, dice(self._seed, "room", index)
         others, now = (
             tuple(room for room in ROOMS if room != kind),
@@ -120,10 +125,11 @@ class LabelDetector:
             wrong = _pick(others, now)
         return _mostly(kind if draw < right else wrong, ROOMS, _ROOM_RIGHT)
 
-    def _room_shown(self, depth_m: Array) -> int:
+    def _room_shown(self, exposure: Exposure) -> int:
         """The room that most of the picture's pixels are in."""
+        depth_m = exposure.picture.depth_m
         short = np.minimum(depth_m, 30) - np.float32(0.06)  # A wall belongs to the near side.
-        view = DepthView(short, lens(depth_m.shape[1]), self._body.true_camera_pose).shrunk(20)
+        view = DepthView(short, lens(depth_m.shape[1]), exposure.camera_pose).shrunk(20)
         x, y = view.points[..., 0], view.points[..., 1]
         return int(
             np.argmax([shapely.contains_xy(r.outline, x, y).sum() for r in self._scene.rooms])

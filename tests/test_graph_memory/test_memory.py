@@ -4,15 +4,15 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from stages import ALL_ROUND, in_odometry, plenty, put, rig_in, two_rooms
 
 from graph_memory.memory import GraphMemory
 from graph_memory.settings import MemorySettings
+from stages import ALL_ROUND, plenty, put, rig_in, two_rooms
 from tandem.camera import DepthView, Intrinsics
 from tandem.geometry import Extent, Pose
 from tandem.places import BlockedDirection
 from tandem.robot import Robot
-from tandem.sensing import Detection, Observation, Sighting
+from tandem.sensing import Detection, Observation, Sighting, Watch
 from tandem.vocabulary import likeliest
 from tandem_sim.body import standing_camera
 
@@ -29,7 +29,7 @@ def view(angle, *sightings, depth=2.0, queried=("vase", "lamp")):
     """From 2 m away, facing the origin."""
     pose = Pose(-2 * math.cos(angle), -2 * math.sin(angle), angle)
     coarse = DepthView(np.full((45, 80), depth, np.float32), LENS, standing_camera(pose, Robot()))
-    return Observation(0.0, pose, coarse, queried, sightings, {})
+    return Observation(0.0, pose, coarse, Watch("vase", queried), sightings, {})
 
 
 def vases(*observations):
@@ -90,13 +90,18 @@ def test_the_graph_holds_objects_rooms_relations_and_blocked_directions(furnitur
     put(scene, furniture, "vase", 7.55, 1.0, base_m=0.7)
     rig = rig_in(scene, furniture, Pose(5, 1))
     for spot in ((5, 1), (5.2, 1.7), (5.9, 0.8), (5, 2.5), (6.0, 1.5)):
-        rig.executor.move(in_odometry(rig.body, spot), 10, plenty(rig))
+        rig.executor.move(rig.body.in_odometry(spot), 10, plenty(rig))
         rig.executor.look(ALL_ROUND, plenty(rig))
     rig.memory.record(BlockedDirection(rig.executor.pose(), (9, 9), 0))
     graph = rig.memory.graph()
 
     def name(node):
-        return graph.nodes[node].get("name", graph.nodes[node]["kind"])
+        return graph.nodes[node]["kind" if "blocked" in node else "name"]
 
     facts = {(name(one), relation, name(other)) for one, other, relation in graph.edges}
-    assert {("vase", "on", "dresser"), ("vase", "in", "bedroom"), ("dresser", "near", "bed"), ("blocked direction", "in", "bedroom")} <= facts
+    assert {
+        ("vase", "on", "dresser"),
+        ("vase", "in", "bedroom"),
+        ("dresser", "near", "bed"),
+        ("blocked direction", "in", "bedroom"),
+    } <= facts

@@ -3,10 +3,10 @@ import math
 
 import numpy as np
 import pytest
-from stages import body_in, one_room, put
 
 from grounder.settings import GrounderSettings
-from tandem.errors import Unavailable
+from stages import body_in, one_room, put
+from tandem.errors import BadInput, Unavailable
 from tandem.geometry import Pose
 from tandem.sensing import Watch
 from tandem.vocabulary import EVERYDAY, likeliest
@@ -46,8 +46,12 @@ def test_look_on_real_frames(detector, shared_data, tmp_path):
         folder = shared_data / "rgbd" / camera
         lens = json.loads((folder / "SOURCE.json").read_text())["fx_fy_cx_cy"]
         colour = next(folder.glob(f"{number}_color.*"))
-        result = look(colour, folder / f"{number}_depth.png", lens, find=find, out=tmp_path, detector=detector)
-        return result, [s["colour"] for s in result["sightings"] if s["category"] == result["wanted"]]
+        result = look(
+            colour, folder / f"{number}_depth.png", lens, find=find, out=tmp_path, detector=detector
+        )
+        return result, [
+            s["colour"] for s in result["sightings"] if s["category"] == result["wanted"]
+        ]
 
     kinect, chairs = examine("kinect", "00", "the chair")
     assert kinect["camera_height_m"] == pytest.approx(0.429, abs=0.03)
@@ -65,17 +69,45 @@ def test_a_detector_of_another_family_loads_from_a_folder(frame, tmp_path):
 
     from grounder.models.boxes import AnyDetector, load_box_finder
 
-    words = ["[PAD]", *(f"[unused{n}]" for n in range(99)), "[UNK]", "[CLS]", "[SEP]", "[MASK]", "bed", "teddy", "bear"]
-    vocabulary = {word: n for n, word in enumerate([*words, *(f"w{n}" for n in range(1012 - len(words))), "."])}
+    words = [
+        "[PAD]",
+        *(f"[unused{n}]" for n in range(99)),
+        "[UNK]",
+        "[CLS]",
+        "[SEP]",
+        "[MASK]",
+        "bed",
+        "teddy",
+        "bear",
+    ]
+    vocabulary = {
+        word: n
+        for n, word in enumerate([*words, *(f"w{n}" for n in range(1012 - len(words))), "."])
+    }
     config = hf.GroundingDinoConfig(
-        backbone_config=hf.SwinConfig(embed_dim=8, depths=[1] * 4, num_heads=[1] * 4, out_indices=[2, 3, 4]),
-        text_config={"model_type": "bert", "vocab_size": 1013, "hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2},
-        d_model=32, encoder_layers=1, decoder_layers=2, num_queries=10, encoder_ffn_dim=32, decoder_ffn_dim=32,
-    )  # fmt: skip
+        backbone_config=hf.SwinConfig(
+            embed_dim=8, depths=[1] * 4, num_heads=[1] * 4, out_indices=[2, 3, 4]
+        ),
+        text_config={
+            "model_type": "bert",
+            "vocab_size": 1013,
+            "hidden_size": 16,
+            "num_hidden_layers": 1,
+            "num_attention_heads": 2,
+        },
+        d_model=32,
+        encoder_layers=1,
+        decoder_layers=2,
+        num_queries=10,
+        encoder_ffn_dim=32,
+        decoder_ffn_dim=32,
+    )
     torch.manual_seed(0)
     hf.GroundingDinoForObjectDetection(config).save_pretrained(tmp_path)
     pictures = hf.GroundingDinoImageProcessorPil(size={"shortest_edge": 224, "longest_edge": 400})
-    hf.GroundingDinoProcessor(pictures, hf.BertTokenizer(vocab=vocabulary)).save_pretrained(tmp_path)
+    hf.GroundingDinoProcessor(pictures, hf.BertTokenizer(vocab=vocabulary)).save_pretrained(
+        tmp_path
+    )
 
     finder = load_box_finder(str(tmp_path), torch.device("cpu"), 0.01)
     boxes, scores = finder.find(frame.rgb, ("bed", "teddy bear"))
@@ -89,3 +121,15 @@ def test_a_model_that_cannot_be_had_is_named():
 
     with pytest.raises(Unavailable, match="nobody/nothing"):
         PixelDetector(GrounderSettings(detector="nobody/nothing"))
+
+
+def test_a_picture_of_an_object_becomes_a_goal(detector, frame):
+    (bear,) = [
+        d
+        for d in detector.detect(frame, Watch("teddy bear", EVERYDAY)).detections
+        if d.colours and d.score > 0.5
+    ]
+    left, top, right, bottom = map(int, bear.box)
+    assert detector.describe(frame.rgb[top:bottom, left:right]) == "the red teddy bear"
+    with pytest.raises(BadInput, match="name it in words"):
+        detector.describe(np.full((99, 99, 3), 200, np.uint8))

@@ -47,9 +47,13 @@ def test_unknown_depth_says_nothing_about_a_point():
 
 @given(poses, metres, metres)
 def test_clearance_is_the_distance_to_the_rectangle(pose, x, y):
-    corners = [pose.to_world((0.35 * a, 0.155 * b)) for a, b in ((1, 1), (1, -1), (-1, -1), (-1, 1))]
+    corners = [
+        pose.to_world((0.35 * a, 0.155 * b)) for a, b in ((1, 1), (1, -1), (-1, -1), (-1, 1))
+    ]
     gap = clearances(np.array([[*pose.xy, pose.yaw_rad]]), np.array([[x, y]]), 0.7, 0.31)[0]
-    assert max(gap, 0) == pytest.approx(shapely.Polygon(corners).distance(shapely.Point(x, y)), abs=1e-9)
+    assert max(gap, 0) == pytest.approx(
+        shapely.Polygon(corners).distance(shapely.Point(x, y)), abs=1e-9
+    )
 
 
 @given(st.integers(0, 39), st.integers(0, 39))

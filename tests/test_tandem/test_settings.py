@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from tandem.errors import BadInput
-from tandem.settings import Section, load_settings
+from tandem.settings import SECTIONS, flattened, load_settings
 from tandem_run.settings import Settings
 
 
@@ -52,15 +52,10 @@ def test_a_mistake_is_named_in_one_line(tmp_path, content, message):
     assert "\n" not in str(raised.value)
 
 
-def leaves(section, prefix=""):
-    for name, value in section:
-        if isinstance(value, Section):
-            yield from leaves(value, f"{prefix}{name}.")
-        else:
-            yield prefix + name, "none" if value is None else str(value)
-
-
 def test_the_manual_lists_every_setting_with_its_default():
     page = (Path(__file__).parents[2] / "docs" / "settings.md").read_text()
     listed = dict(re.findall(r"^\| `([\w.]+)` \| (\S+) \|", page, re.MULTILINE))
-    assert listed == dict(leaves(Settings()))
+    assert listed == {
+        name: "none" if value is None else str(value) for name, value, _ in flattened(Settings())
+    }
+    assert tuple(Settings.model_fields) == SECTIONS

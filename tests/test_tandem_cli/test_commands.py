@@ -16,7 +16,13 @@ LENS = ["--intrinsics", "60,60,32,24"]
 
 def tandem(*arguments, cwd=None, text="", **environment):
     return subprocess.run(
-        [TANDEM, *arguments], input=text, capture_output=True, text=True, cwd=cwd, env=os.environ | environment, timeout=300
+        [TANDEM, *arguments],
+        input=text,
+        capture_output=True,
+        text=True,
+        cwd=cwd,
+        env=os.environ | environment,
+        timeout=300,
     )
 
 
@@ -30,7 +36,11 @@ def wait_for(condition):
 def test_parse_answers_each_line_of_a_windows_file():
     done = tandem("parse", "confirmation", text="\ufeffyep\r\n\r\nno, the red one\r\n")
     readings = [json.loads(line) for line in done.stdout.splitlines()]
-    assert [(r["yes"], r["colour"]) for r in readings] == [(True, None), (None, None), (False, "red")]
+    assert [(r["yes"], r["colour"]) for r in readings] == [
+        (True, None),
+        (None, None),
+        (False, "red"),
+    ]
     assert list(readings[0]) == ["category", "colour", "room", "near", "turn", "yes", "excluded"]
 
 
@@ -83,7 +93,9 @@ def test_the_user_plays_the_person_and_json_stands_alone(tmp_path):
 
 def test_ctrl_c_keeps_the_report(tmp_path):
     command = [TANDEM, "demo", "a ukulele", "--perception", "labels", "--out", tmp_path]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as process:
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+    ) as process:
         wait_for(lambda: len(list(tmp_path.glob("frames/*"))) > 9)
         process.send_signal(signal.SIGINT)
         output = process.communicate(timeout=60)[0]
@@ -108,7 +120,9 @@ def test_a_failed_download_gets_one_line_and_leaves_no_cache(tmp_path):
 
 def test_ctrl_c_during_the_download_leaves_no_cache(tmp_path):
     environment = os.environ | fake_apt(tmp_path, "touch half.deb; exec sleep 60")
-    with subprocess.Popen([TANDEM, "demo"], cwd=tmp_path, env=environment, stderr=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        [TANDEM, "demo"], cwd=tmp_path, env=environment, stderr=subprocess.PIPE, text=True
+    ) as process:
         wait_for(lambda: list(tmp_path.glob("cache/**/half.deb")))
         process.send_signal(signal.SIGINT)
         assert process.communicate(timeout=60)[1].endswith("tandem: interrupted\n")

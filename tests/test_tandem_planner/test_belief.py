@@ -17,7 +17,9 @@ from tandem_planner.settings import PlannerSettings
 from tandem_planner.tours import Act, Itinerary
 
 SETTINGS = PlannerSettings()
-OPEN_FLOOR = SimpleNamespace(first_turns=lambda start, stands, aims: np.array([start.bearing_to(aim) for aim in aims]))
+OPEN_FLOOR = SimpleNamespace(
+    first_turns=lambda start, stands, aims: np.array([start.bearing_to(aim) for aim in aims])
+)
 
 
 def belief_of(things, answers=(), unexplored_m2=0.0):
@@ -28,12 +30,18 @@ def belief_of(things, answers=(), unexplored_m2=0.0):
         for n, (spot, (colour, _)) in enumerate(zip(spots, things, strict=True))
     ]
     places = [Place((9, 9), (0,), (9, 9), 0, unexplored_m2)] if unexplored_m2 else []
-    around = [Surroundings({room: 1.0}, {}) for _, room in things] + [Surroundings({}, {})] * len(places)
+    around = [Surroundings({room: 1.0}, {}) for _, room in things] + [Surroundings({}, {})] * len(
+        places
+    )
     facts = FactBase(Reading("vase"), Pose(0, 0))
     for reading, index in answers:
-        question = Question(1, "confirmation", "vase", 0, None if index is None else (*spots[index], 0))
+        question = Question(
+            1, "confirmation", "vase", 0, None if index is None else (*spots[index], 0)
+        )
         facts.add(Exchange(question, "", "", reading), Pose(0, 0))
-    return believe(vases, places, facts, SimpleNamespace(surroundings=lambda _: around), OPEN_FLOOR, SETTINGS)
+    return believe(
+        vases, places, facts, SimpleNamespace(surroundings=lambda _: around), OPEN_FLOOR, SETTINGS
+    )
 
 
 def tour_of(count, apart_m=0.0, left_m=1000.0, confirm=True):
@@ -80,8 +88,14 @@ def test_each_kind_of_answer_favours_what_fits_it(reading, index):
 
 
 def test_dont_know_changes_nothing_and_two_facts_outvote_a_wrong_one():
-    assert belief_of(PAIR, [(Reading(), 0)]).probabilities == pytest.approx(belief_of(PAIR).probabilities)
-    answers = [(Reading(room="kitchen"), None), (Reading(colour="blue"), None), (Reading(yes=True), 1)]
+    assert belief_of(PAIR, [(Reading(), 0)]).probabilities == pytest.approx(
+        belief_of(PAIR).probabilities
+    )
+    answers = [
+        (Reading(room="kitchen"), None),
+        (Reading(colour="blue"), None),
+        (Reading(yes=True), 1),
+    ]
     assert belief_of(PAIR, answers).probabilities[1] > 0.9
 
 
@@ -94,7 +108,9 @@ def test_the_worth_of_two_equal_candidates_as_worked_out_on_paper():
     # Confirm the first; after a no, stop at the second unasked. Each is 10 m from the last.
     weights = np.array([1.0, 1.0, 0.0])
     worths, acts = tour_of(2, apart_m=10).worths(weights, weights)
-    assert worths == pytest.approx([math.exp(-0.103) * (math.exp(-0.05) + math.exp(-0.1))] * 2, rel=1e-3)
+    assert worths == pytest.approx(
+        [math.exp(-0.103) * (math.exp(-0.05) + math.exp(-0.1))] * 2, rel=1e-3
+    )
     assert list(acts) == [Act.CONFIRM] * 2
 
 

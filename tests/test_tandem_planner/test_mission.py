@@ -3,8 +3,8 @@ from threading import Event
 from types import SimpleNamespace
 
 import pytest
-from stages import episode_of, put, rig_in, two_rooms
 
+from stages import episode_of, put, rig_in, two_rooms
 from tandem.geometry import Pose
 from tandem_planner.belief_navigator import BeliefNavigator
 from tandem_planner.decisions import Ask, Decision, Move
@@ -75,7 +75,10 @@ def test_it_gives_up_on_what_is_not_there(flat):
     assert "saw no guitar" in record["reason"]
 
 
-@pytest.mark.parametrize(("limit", "field", "word"), [({"path_m": 2}, "path_m", "distance"), ({"time_s": 9}, "sim_time_s", "time")])
+@pytest.mark.parametrize(
+    ("limit", "field", "word"),
+    [({"path_m": 2}, "path_m", "distance"), ({"time_s": 9}, "sim_time_s", "time")],
+)
 def test_limits_hold(flat, limit, field, word):
     record = search(flat, **limit)
     assert record["verdict"] == "gave_up"
@@ -83,9 +86,13 @@ def test_limits_hold(flat, limit, field, word):
     assert word in record["reason"]
 
 
-@pytest.mark.parametrize(("action", "reason"), [(Ask("route"), "question limit"), (Move((50, 50), ()), "no progress")])
+@pytest.mark.parametrize(
+    ("action", "reason"), [(Ask("route"), "question limit"), (Move((50, 50), ()), "no progress")]
+)
 def test_a_stubborn_navigator_cannot_outlast_the_mission(flat, action, reason):
-    record = search(flat, navigator=SimpleNamespace(decide=lambda _: Decision(action, "")), questions=3)
+    record = search(
+        flat, navigator=SimpleNamespace(decide=lambda _: Decision(action, "")), questions=3
+    )
     assert reason in record["reason"]
     assert len(record["questions"]) <= 3
 

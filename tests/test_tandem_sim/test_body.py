@@ -2,8 +2,8 @@ import math
 
 import numpy as np
 import pytest
-from stages import body_in, one_room, put
 
+from stages import body_in, one_room, put
 from tandem.geometry import Pose
 from tandem.robot import Velocity
 from tandem.sensing import Watch
@@ -55,7 +55,10 @@ def test_depth_noise_grows_with_range_and_has_holes(range_m, share):
 
 def test_the_lidar_finds_floor_and_walls_where_they_are(furniture):
     points = body_in(one_room(4, 4), furniture, Pose(2, 2)).scan().points
-    on_floor, on_wall = np.abs(points[:, 2]) < 0.06, np.abs(np.abs(points[:, :2]).max(axis=1) - 1.95) < 0.06
+    on_floor, on_wall = (
+        np.abs(points[:, 2]) < 0.06,
+        np.abs(np.abs(points[:, :2]).max(axis=1) - 1.95) < 0.06,
+    )
     assert (on_floor | on_wall).all()
     assert (on_wall & ~on_floor).sum() > 20
 
@@ -66,7 +69,7 @@ def test_the_labels_detector_errs_at_the_benchmarks_rates(furniture):
     body = body_in(scene, furniture, Pose(1, 2))
     frame, watch = body.frame(320, False), Watch("backpack", EVERYDAY)
     percepts = [LabelDetector(body, seed).detect(frame, watch) for seed in range(1500)]
-    rows, columns = np.nonzero(body.last_picture.items == 0)
+    rows, columns = np.nonzero(body.exposures[-1].picture.items == 0)
     whole = (columns.min(), rows.min(), columns.max() + 1, rows.max() + 1)
     boxes = [found for percept in percepts for found in percept.detections]
     real = [found for found in boxes if found.box == whole]
@@ -76,8 +79,12 @@ def test_the_labels_detector_errs_at_the_benchmarks_rates(furniture):
     assert 1 - len(right) / len(real) == pytest.approx(0.12 * 0.5 + 0.88 * 0.07, abs=0.03)
     assert (len(boxes) - len(real)) / 1500 == pytest.approx(0.4, abs=0.04)
     assert np.mean([found.score for found in right]) == pytest.approx(5 / 8, abs=0.02)
-    assert np.mean([likeliest(found.colours) == "red" for found in real]) == pytest.approx(0.9, abs=0.03)
-    assert np.mean([likeliest(p.rooms) == "living room" for p in percepts]) == pytest.approx(0.56, abs=0.04)
+    assert np.mean([likeliest(found.colours) == "red" for found in real]) == pytest.approx(
+        0.9, abs=0.03
+    )
+    assert np.mean([likeliest(p.rooms) == "living room" for p in percepts]) == pytest.approx(
+        0.56, abs=0.04
+    )
 
     stare = [LabelDetector(body, 0).detect(body.frame(320, False), watch) for _ in range(5)]
     assert len({tuple(found.score for found in percept.detections) for percept in stare}) == 1

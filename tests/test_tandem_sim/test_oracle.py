@@ -2,9 +2,9 @@ import math
 from dataclasses import replace
 
 import pytest
-from stages import body_in, episode_of, in_odometry, put, two_rooms
 
 from oracle_bridge.understanding import understand
+from stages import body_in, episode_of, put, two_rooms
 from tandem.dialogue import Question, Reading
 from tandem.geometry import Pose
 from tandem.vocabulary import package_data
@@ -22,15 +22,21 @@ def flat(furniture):
 
 
 def ask(episode, body, kind, point=None, number=1, error=0.0):
-    spot = point and (*in_odometry(body, point), 0.2)
-    answer = SimulatedOracle(episode, body, error).ask(Question(number, kind, "backpack", 0, spot), "", None)
+    spot = point and (*body.in_odometry(point), 0.2)
+    answer = SimulatedOracle(episode, body, error).ask(
+        Question(number, kind, "backpack", 0, spot), "", None
+    )
     assert not any(letter.isdigit() for letter in answer)
     return replace(understand(answer, kind), category=None)
 
 
 @pytest.mark.parametrize(
     ("kind", "content"),
-    [("appearance", Reading(colour="green")), ("region", Reading(room="bedroom", near="bed")), ("route", Reading(turn="right"))],
+    [
+        ("appearance", Reading(colour="green")),
+        ("region", Reading(room="bedroom", near="bed")),
+        ("route", Reading(turn="right")),
+    ],
 )
 def test_every_wording_of_an_answer_has_the_same_content(flat, kind, content):
     assert {ask(*flat, kind, number=number) for number in range(40)} == {content}
@@ -54,7 +60,10 @@ def test_confirmation_needs_the_object_near_and_in_view(flat, pose, point, yes):
 
 def test_bad_answers_are_half_wrong_and_half_unknown(flat):
     episode, body = flat
-    colours = [ask(replace(episode, seed=seed), body, "appearance", error=0.4).colour for seed in range(600)]
+    colours = [
+        ask(replace(episode, seed=seed), body, "appearance", error=0.4).colour
+        for seed in range(600)
+    ]
     assert colours.count(None) / 600 == pytest.approx(0.2, abs=0.05)
     assert colours.count("green") / 600 == pytest.approx(0.6, abs=0.06)
 

@@ -19,7 +19,11 @@ from tandem_sim.world import World
 
 
 def test_plans_have_every_room_type_and_narrow_doors_and_no_overlap():
-    plans = [make("", np.random.default_rng(seed)) for make in (floor_plans.home, floor_plans.office) for seed in range(40)]
+    plans = [
+        make("", np.random.default_rng(seed))
+        for make in (floor_plans.home, floor_plans.office)
+        for seed in range(40)
+    ]
     assert {room.kind for plan in plans for room in plan.rooms} == set(ROOMS)
     assert min(o.line.length for plan in plans for o in plan.openings) == pytest.approx(0.75)
     for plan in plans:
@@ -57,7 +61,9 @@ def test_episodes_follow_the_benchmark(furniture, seed):
     episode = stage("home", seed, furniture, Robot())
     items, target = episode.world.scene.items, episode.target
     assert 1 <= len(episode.distractors) <= 7
-    assert all(items[n].footprint.distance(items[target.index].footprint) >= 2 for n in episode.distractors)
+    assert all(
+        items[n].footprint.distance(items[target.index].footprint) >= 2 for n in episode.distractors
+    )
     assert episode.shortest_m >= 3
     assert items[target.index].distance_to(target.best_view.xy) <= 1.5
     assert episode.reach.pixels_from(target.best_view, target.index) >= 1500

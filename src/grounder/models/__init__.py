@@ -1,5 +1,1 @@
-"""The pretrained models behind `pixels`. Importing this needs the `models` extra."""
-
-import os
-
-os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+"""The pretrained models behind `pixels`. Importing them needs the `models` extra."""

@@ -6,8 +6,9 @@ import numpy as np
 import torch
 import transformers
 
-from grounder.models.loading import as_batch, load
+from grounder.models.batches import as_batch
 from tandem.arrays import Array
+from tandem_llm.pretrained import load
 
 
 class BoxFinder(Protocol):

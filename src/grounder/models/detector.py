@@ -7,11 +7,12 @@ from scipy.special import expit, logit
 from grounder.colours import colour_shares
 from grounder.models.boxes import load_box_finder
 from grounder.models.encoder import Encoder
-from grounder.models.loading import choose_device
 from grounder.settings import GrounderSettings
 from tandem.arrays import Array
+from tandem.errors import BadInput
 from tandem.sensing import Detection, Frame, Percept, Watch, nested
-from tandem.vocabulary import COLOURS, EVERYDAY, ROOMS, as_shares, category
+from tandem.vocabulary import CATEGORIES, COLOURS, EVERYDAY, ROOMS, as_shares, category
+from tandem_llm.pretrained import choose_device
 
 _SCENERY = ("wall", "floor", "door", "window", "corner of a room", "table leg")
 """What a false box usually shows."""
@@ -25,6 +26,8 @@ _CHECKED = (0.8, 0.48, 0.72)
 _UNCHECKED_BIAS = 0.9
 _LEAST_SCORE = 0.12
 _ROOM_TEMPERATURE = 1.5
+_RECOGNISED = 0.35
+_COLOUR_CAPTIONS = [f"the color {colour}." for colour in COLOURS]
 
 
 class PixelDetector:
@@ -66,13 +69,22 @@ class PixelDetector:
         )
         return Percept(tuple(detections), as_shares(rooms, ROOMS))
 
+    def describe(self, rgb: Array) -> str:
+        """A goal in words for a picture of an object, such as "the red vase"."""
+        (embedding,) = self._encoder.embed([rgb])
+        names = self._encoder.choose(
+            embedding, [_caption(name) for name in (*CATEGORIES, *_SCENERY)]
+        )
+        if names.argmax() >= len(CATEGORIES) or names.max() < _RECOGNISED:
+            raise BadInput("the picture shows no one thing that the robot knows: name it in words")
+        colours = self._encoder.choose(embedding, _COLOUR_CAPTIONS)
+        colour = [COLOURS[colours.argmax()]] if colours.max() > 2 * _RECOGNISED else []
+        return " ".join(["the", *colour, list(CATEGORIES)[names.argmax()]])
+
     def _check(
         self, wanted: str, score: float, rgb: Array, box: Array, embedding: Array
     ) -> Detection:
-        captions = [
-            f"a photo of a {category(name).caption}."
-            for name in dict.fromkeys((wanted, *EVERYDAY, *_SCENERY))
-        ]
+        captions = [_caption(name) for name in dict.fromkeys((wanted, *EVERYDAY, *_SCENERY))]
         if wanted not in EVERYDAY:  # "Mug" must not take the score of "cup".
             alike = self._encoder.captions(captions[1:]) @ self._encoder.captions(captions[:1])[0]
             captions[1:] = [
@@ -81,9 +93,13 @@ class PixelDetector:
         agreement = self._encoder.choose(embedding, captions)[0]
         log_odds = np.dot(_CHECKED, (1, *logit(np.clip((score, agreement), 1e-4, 0.995))))
         # The encoder is swayed by colours next to the object, and pixels by shade and light.
-        named = self._encoder.choose(embedding, [f"the color {colour}." for colour in COLOURS])
+        named = self._encoder.choose(embedding, _COLOUR_CAPTIONS)
         colours = as_shares((named + 0.02) * (colour_shares(rgb, box) + 0.04), COLOURS)
         return Detection(wanted, float(expit(log_odds)), tuple(box.tolist()), colours, embedding)
+
+
+def _caption(name: str) -> str:
+    return f"a photo of a {category(name).caption}."
 
 
 def _distinct(boxes: Array, scores: Array, threshold: float) -> list[int]:

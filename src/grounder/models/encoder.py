@@ -7,8 +7,9 @@ import torch
 import transformers
 from scipy.special import softmax
 
-from grounder.models.loading import as_batch, load
+from grounder.models.batches import as_batch
 from tandem.arrays import Array
+from tandem_llm.pretrained import load
 
 
 class Encoder:

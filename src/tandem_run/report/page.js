@@ -4,6 +4,7 @@ const run = JSON.parse($("data").textContent);
 const [BLUE, AMBER, VIOLET, INK] = ["#1f66e5", "#f0a000", "#7a4be0", "#1c2530"];
 const SPEED = 8;
 const percent = (share) => `${Math.round(100 * share)}%`;
+const likeliest = (shares) => Object.keys(shares).sort((a, b) => shares[b] - shares[a])[0] ?? "";
 const latest = (events, time) => events.findLast((event) => event.time_s <= time + 1e-6);
 
 function element(tag, properties, ...children) {
@@ -66,9 +67,9 @@ function drawMap(view, time, decision) {
   pen.resetTransform();
 
   if (time >= $("time").max) run.rooms.forEach((room) => label(room.name, at(room.position), "#7d8896"));
-  decision?.places.forEach((place) => dot(place.position, 1.6 * metre * Math.sqrt(place.chance), "#2bb39455"));
+  decision?.places.forEach((place) => dot(place.focus, 1.6 * metre * Math.sqrt(place.chance), "#2bb39455"));
   for (const question of run.question.filter((event) => event.time_s <= time)) {
-    const { pose } = latest(run.pose, question.time_s);
+    const pose = latest(run.pose, question.time_s)?.pose ?? [0, 0];
     dot(pose, 15, VIOLET); label(question.number, at(pose), "white", 19);
   }
   for (const candidate of decision?.candidates ?? []) {
@@ -86,7 +87,7 @@ function drawMap(view, time, decision) {
 
 function drawCamera(time) {
   const frame = latest(run.frame, time), canvas = $("camera"), pen = canvas.getContext("2d");
-  $("room").textContent = frame?.room ? `looks like: ${frame.room}` : "";
+  $("room").textContent = frame ? `looks like: ${likeliest(frame.rooms)}` : "";
   if (!frame) return pen.reset();
   const scale = canvas.width / frame.size[0];
   canvas.height = frame.size[1] * scale;
@@ -95,7 +96,7 @@ function drawCamera(time) {
   const wanted = (sighting) => sighting.category === run.category;
   for (const sighting of frame.sightings.toSorted((a, b) => wanted(a) - wanted(b))) {
     const [left, top, right, bottom] = sighting.box.map((edge) => edge * scale);
-    const text = `${sighting.colour ?? ""} ${sighting.category} ${sighting.score.toFixed(2)}`.trim();
+    const text = `${likeliest(sighting.colours)} ${sighting.category} ${sighting.score.toFixed(2)}`.trim();
     const width = pen.measureText(text).width + 10, x = Math.min(left, canvas.width - width), y = Math.max(top, 28);
     pen.strokeStyle = pen.fillStyle = wanted(sighting) ? "#ffc21f" : "#ffffffc0";
     pen.lineWidth = wanted(sighting) ? 5 : 2;
@@ -105,9 +106,9 @@ function drawCamera(time) {
   }
 }
 
-function thumbnail([stamp, [left, top, right, bottom]]) {
+function thumbnail({ stamp_s, box: [left, top, right, bottom] }) {
   const canvas = element("canvas", { width: 80, height: 80 });
-  const frame = run.frame.find((event) => event.stamp_s === stamp);
+  const frame = run.frame.find((event) => event.stamp_s === stamp_s);
   if (frame) {
     const scale = frame.image.width / frame.size[0], side = 1.1 * Math.max(right - left, bottom - top);
     const square = [(left + right - side) / 2, (top + bottom - side) / 2, side, side].map((n) => n * scale);
@@ -122,7 +123,7 @@ function showBelief(decision) {
   const candidates = (decision?.candidates ?? []).toSorted((a, b) => b.chance - a.chance);
   const rest = 1 - candidates.slice(0, 4).reduce((sum, candidate) => sum + candidate.chance, 0);
   $("belief").replaceChildren(
-    ...candidates.slice(0, 4).map((c) => row(thumbnail(c.best_view), `No. ${c.id}: ${c.colour ?? ""} ${run.category}, ${c.room}`, c.chance)),
+    ...candidates.slice(0, 4).map((c) => row(thumbnail(c.best_view), `No. ${c.id}: ${likeliest(c.colours)} ${run.category}, ${c.room}`, c.chance)),
     row(element("span"), candidates.length > 4 ? "Any other, seen or not" : "One not seen yet", Math.max(rest, 0), "rest"));
   const worths = (decision?.appraisals ?? []).map((a) => `${a.type} ${a.gain.toFixed(2)} / ${a.price.toFixed(2)}`);
   $("appraisals").textContent = worths.length ? `Gain / price of asking now: ${worths.join(" · ")}` : "";

@@ -1,0 +1,134 @@
+"""The graph, as plain data. The launch files and the tests both start it from here.
+
+This runs under the system's Python, so it imports nothing of Tandem's, and nothing of ROS.
+"""
+
+import socket
+import tempfile
+from pathlib import Path
+from typing import NamedTuple
+
+CONFIG = Path(__file__).parents[1] / "config"
+RESTART_AFTER_S = 1.0
+BAD_SETTINGS = 2
+"""A node that exits with this could not start, and the launch ends."""
+
+ARGUMENTS = {
+    "namespace": ("", "The namespace of every node."),
+    "navigator": ("belief", "Who decides."),
+    "config": ("", "A YAML file of settings, as for `tandem demo`."),
+    "runs": ("runs", "Where each goal gets a run folder."),
+    "record": ("false", "true: also record a rosbag, beside the run folders."),
+    "rviz": ("auto", "Open RViz: true, false, or auto where there is a display."),
+    "operator": ("", "The one other machine that may join the graph: its name or IPv4 address."),
+}
+SIM_ARGUMENTS = ARGUMENTS | {
+    "scene": ("home", "home, office, or a ProcTHOR file."),
+    "seed": ("0", "Picks the scene, the start and the target."),
+    "perception": ("pixels", "pixels (real models) or labels (a fast simulated detector)."),
+    "oracle": ("sim", "Who answers: sim, person (RViz or `tandem find`), or speech (aloud too)."),
+    "goal": (
+        "",
+        "Sent at the start. With oracle:=sim it defaults to the seed's own; none for none.",
+    ),
+    "speed": ("1.0", "Simulated seconds in a second."),
+}
+BAGGED = (
+    *("/clock", "/tf", "/tf_static", "/diagnostics", "odom", "cmd_vel", "gate", "lidar/points"),
+    *("camera/color/image_raw", "camera/depth/image_raw", "camera/color/camera_info"),
+    *("status", "question", "map", "path", "candidates", "grounder/observations"),
+)
+
+
+class Process(NamedTuple):
+    """One node: an executable of the `tandem` package."""
+
+    executable: str
+    parameters: dict
+    restarts: bool = True
+
+
+def five_nodes(arguments, sim_time, perception="pixels", speech=False, office=False):
+    """The nodes that are the same on every body."""
+    runs = str(Path(arguments["runs"]).expanduser().resolve())
+    own = {
+        "navigator": {"navigator": arguments["navigator"], "runs": runs, "office": office},
+        "grounder": {"perception": perception},
+        "executor": {},
+        "memory": {},
+        "oracle": {"speech": speech},
+    }
+    shared = {"use_sim_time": sim_time, "config": arguments["config"]}
+    return [Process(name, shared | parameters) for name, parameters in own.items()]
+
+
+def simulated(arguments):
+    """The five nodes, and the embedded simulator as their body. A body is never restarted."""
+    oracle, goal = choice(arguments, "oracle", "sim", "person", "speech"), arguments["goal"]
+    body = {
+        "config": arguments["config"],
+        "scene": arguments["scene"],
+        "seed": int(arguments["seed"]),
+        "speed": float(arguments["speed"]),
+        "perception": arguments["perception"],
+        "answers": oracle == "sim",
+        "goal": "" if goal == "none" else goal,
+        "start": oracle == "sim" and goal != "none",
+    }
+    nodes = five_nodes(
+        arguments, True, arguments["perception"], oracle == "speech", arguments["scene"] == "office"
+    )
+    return [Process("sim", body, restarts=False), *nodes]
+
+
+def choice(arguments, name, *choices):
+    """An argument that must be one of a few words."""
+    value = arguments[name].lower()
+    if value not in choices:
+        raise ValueError(f"unknown {name} '{arguments[name]}' (choose from {', '.join(choices)})")
+    return value
+
+
+def environment(peer=""):
+    """Variables that keep DDS to this host and, if one is named, unicast to one other."""
+    fast, cyclone = CONFIG / "fastdds.xml", CONFIG / "cyclonedds.xml"
+    if peer:
+        own, other = _addresses(peer)
+        markers = {
+            "own address": f"<address>{own}</address>",
+            "own locator": f"<locator><udpv4><address>{own}</address></udpv4></locator>",
+            "peer locator": f"<locator><udpv4><address>{other}</address></udpv4></locator>",
+            "own interface": f'<NetworkInterface address="{own}"/>',
+            "peer": f'<Peer address="{other}"/>',
+        }
+        folder = Path(tempfile.mkdtemp(prefix="tandem-dds-"))
+        fast, cyclone = (_filled(profile, markers, folder) for profile in (fast, cyclone))
+    return {
+        "FASTRTPS_DEFAULT_PROFILES_FILE": str(fast),
+        "FASTDDS_DEFAULT_PROFILES_FILE": str(fast),
+        "CYCLONEDDS_URI": f"file://{cyclone}",
+        "ROS_AUTOMATIC_DISCOVERY_RANGE": "SYSTEM_DEFAULT",
+        "ROS_LOCALHOST_ONLY": "",
+        "ROS_STATIC_PEERS": "",
+        "ROS_DISCOVERY_SERVER": "",
+        # Idle BLAS threads in six processes would spin on the cores that the models need.
+        "OPENBLAS_NUM_THREADS": "1",
+    }
+
+
+def _addresses(peer):
+    """This machine's address on the way to the peer, and the peer's. No packet is sent."""
+    try:
+        with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+            probe.connect((peer, 7400))
+            return probe.getsockname()[0], probe.getpeername()[0]
+    except OSError as error:
+        raise ValueError(f"there is no way to the machine '{peer}': {error.strerror}") from error
+
+
+def _filled(profile, markers, folder):
+    text = profile.read_text()
+    for marker, content in markers.items():
+        text = text.replace(f"<!-- {marker} -->", content)
+    (folder / profile.name).write_text(text)
+    return folder / profile.name

@@ -1,0 +1,3 @@
+# One name's probability.
+string name
+float64 probability

@@ -1,0 +1,103 @@
+#include "panel.hpp"
+
+#include <QVBoxLayout>
+
+#include <pluginlib/class_list_macros.hpp>
+#include <rviz_common/display_context.hpp>
+#include <rviz_common/ros_integration/ros_node_abstraction_iface.hpp>
+
+namespace tandem_rviz
+{
+
+constexpr int kSilentAfterMs = 2500;
+
+Panel::Panel(QWidget * parent)
+: rviz_common::Panel(parent), view_(new View)
+{
+  auto layout = new QVBoxLayout(this);
+  layout->setContentsMargins(0, 0, 0, 0);
+  layout->addWidget(view_);
+  navigator_silence_.setSingleShot(true);
+  connect(&navigator_silence_, &QTimer::timeout, view_, &View::showNavigatorLost);
+}
+
+void Panel::onInitialize()
+{
+  namespace msg = tandem_msgs::msg;
+  auto node = getDisplayContext()->getRosNodeAbstraction().lock()->get_raw_node();
+  // Latched, so that a panel opened late sees the state and the waiting question.
+  auto latched = rclcpp::QoS(1).transient_local();
+  subscriptions_ = {
+    node->create_subscription<msg::Status>(
+      "status", latched, [this](const msg::Status & status) {view_->showStatus(status_ = status);}),
+    node->create_subscription<msg::Prompt>(
+      "question", latched, [this](const msg::Prompt & prompt) {view_->showPrompt(prompt_ = prompt);}),
+    node->create_subscription<msg::GateState>(
+      "gate", latched, [this](const msg::GateState & gate) {view_->showGate(gate);}),
+    node->create_subscription<msg::Health>(
+      "health", 20, [this](const msg::Health & health) {onHealth(health);}),
+  };
+  goals_ = rclcpp_action::create_client<FindObject>(node, "find_object");
+  answers_ = node->create_client<Answer>("answer");
+  stop_ = node->create_client<Trigger>("stop");
+  reset_ = node->create_client<Trigger>("reset");
+
+  connect(view_, &View::goalEntered, this, &Panel::sendGoal);
+  connect(view_, &View::answered, this, &Panel::sendAnswer);
+  connect(view_, &View::cancelPressed, this, [this] {goals_->async_cancel_all_goals();});
+  connect(view_, &View::stopPressed, this, [this] {trigger(stop_, "Stop");});
+  connect(view_, &View::resetPressed, this, [this] {trigger(reset_, "Reset");});
+}
+
+void Panel::sendGoal(const QString & text)
+{
+  if (!goals_->action_server_is_ready()) {
+    return view_->showNotice("The goal was not sent: the navigator is not running.");
+  }
+  FindObject::Goal goal;
+  goal.text = text.toStdString();
+  view_->showNotice("");
+  goals_->async_send_goal(goal);
+}
+
+void Panel::sendAnswer(const QString & prompt_id, const QString & text)
+{
+  if (!answers_->service_is_ready()) {
+    return view_->showNotice("The answer was not sent: the oracle bridge is not running.");
+  }
+  auto request = std::make_shared<Answer::Request>();
+  request->id = prompt_id.toStdString();
+  request->text = text.toStdString();
+  answers_->async_send_request(
+    request, [this](rclcpp::Client<Answer>::SharedFuture response) {
+      view_->showNotice(response.get()->accepted ? "" : "That question had already closed.");
+    });
+}
+
+void Panel::trigger(const rclcpp::Client<Trigger>::SharedPtr & client, const QString & name)
+{
+  // This stands until the gate's own state replaces it, so a request that is lost shows.
+  view_->showNotice(name + " has not been confirmed by the robot.");
+  client->async_send_request(
+    std::make_shared<Trigger::Request>(), [](rclcpp::Client<Trigger>::SharedFuture) {});
+  // Ending the goal stops the robot too, should the body be out of reach.
+  if (client == stop_ && !stop_->service_is_ready()) {
+    goals_->async_cancel_all_goals();
+  }
+}
+
+void Panel::onHealth(const tandem_msgs::msg::Health & health)
+{
+  if (health.role != "navigator") {
+    return;
+  }
+  if (!navigator_silence_.isActive()) {
+    view_->showStatus(status_);
+    view_->showPrompt(prompt_);
+  }
+  navigator_silence_.start(kSilentAfterMs);
+}
+
+}  // namespace tandem_rviz
+
+PLUGINLIB_EXPORT_CLASS(tandem_rviz::Panel, rviz_common::Panel)

@@ -1,0 +1,193 @@
+#include "view.hpp"
+
+#include <QHBoxLayout>
+#include <QScrollBar>
+#include <QTimer>
+#include <QVBoxLayout>
+
+namespace tandem_rviz
+{
+namespace
+{
+
+using Status = tandem_msgs::msg::Status;
+
+constexpr int kMostCharacters = 2000;
+constexpr int kPictureHeight = 110;
+// A new question takes no answer for this long, so that a double click cannot answer two.
+constexpr int kSettleMs = 600;
+
+// People's words are shown as they are, never as markup.
+QLabel * plainLabel(const QString & text = "")
+{
+  auto label = new QLabel(text);
+  label->setTextFormat(Qt::PlainText);
+  label->setWordWrap(true);
+  return label;
+}
+
+QLineEdit * textBox(const QString & hint)
+{
+  auto box = new QLineEdit;
+  box->setPlaceholderText(hint);
+  box->setMaxLength(kMostCharacters);
+  return box;
+}
+
+QHBoxLayout * row(std::initializer_list<QWidget *> widgets)
+{
+  auto layout = new QHBoxLayout;
+  for (auto widget : widgets) {
+    layout->addWidget(widget);
+  }
+  return layout;
+}
+
+QString text(const std::string & utf8) {return QString::fromStdString(utf8);}
+
+}  // namespace
+
+View::View(QWidget * parent)
+: QWidget(parent), state_(plainLabel()), activity_(plainLabel()), notice_(plainLabel()),
+  totals_(plainLabel()), history_(new QPlainTextEdit), cancel_(new QPushButton("Cancel")),
+  stop_(new QPushButton("STOP")), reset_(new QPushButton("Reset"))
+{
+  auto goal = textBox("What should the robot find?");
+  auto find = new QPushButton("Find");
+  auto send = [this, goal] {
+      if (!goal->text().trimmed().isEmpty()) {Q_EMIT goalEntered(goal->text());}
+    };
+  connect(goal, &QLineEdit::returnPressed, this, send);
+  connect(find, &QPushButton::clicked, this, send);
+  connect(cancel_, &QPushButton::clicked, this, &View::cancelPressed);
+  connect(stop_, &QPushButton::pressed, this, &View::stopPressed);
+  connect(reset_, &QPushButton::clicked, this, &View::resetPressed);
+
+  state_->setStyleSheet("font-weight: bold");
+  notice_->setStyleSheet("color: #b3261e");
+  stop_->setMinimumSize(220, 56);
+  stop_->setStyleSheet(
+    "background: #c62828; color: white; border-radius: 6px; font: bold 22px");
+  reset_->setFixedWidth(80);
+  history_->setReadOnly(true);
+  history_->setPlaceholderText("Questions and answers appear here.");
+  history_->setMinimumHeight(50);
+
+  auto layout = new QVBoxLayout(this);
+  layout->addLayout(row({stop_, reset_}));
+  layout->addLayout(row({goal, find, cancel_}));
+  for (auto widget : std::initializer_list<QWidget *>{state_, activity_, notice_, makeQuestionBox()}) {
+    layout->addWidget(widget);
+  }
+  layout->addWidget(history_, 1);
+  layout->addWidget(totals_);
+  setMinimumWidth(400);
+
+  showNavigatorLost();
+  showNotice("");
+  reset_->setEnabled(false);
+}
+
+QWidget * View::makeQuestionBox()
+{
+  question_ = new QGroupBox;
+  wording_ = plainLabel();
+  picture_ = plainLabel();
+  reply_ = textBox("Type an answer and press Enter");
+  yes_ = new QPushButton("Yes");
+  no_ = new QPushButton("No");
+  auto unsure = new QPushButton("Don't know");
+  connect(reply_, &QLineEdit::returnPressed, this, [this] {answer(reply_->text());});
+  connect(yes_, &QPushButton::clicked, this, [this] {answer("Yes");});
+  connect(no_, &QPushButton::clicked, this, [this] {answer("No");});
+  connect(unsure, &QPushButton::clicked, this, [this] {answer("I don't know");});
+
+  wording_->setStyleSheet("font-size: 15px");
+  auto layout = new QVBoxLayout(question_);
+  layout->addLayout(row({wording_, picture_}));
+  layout->addWidget(reply_);
+  layout->addLayout(row({yes_, no_, unsure}));
+  return question_;
+}
+
+void View::answer(const QString & words)
+{
+  if (!prompt_id_.isEmpty() && !words.trimmed().isEmpty()) {
+    Q_EMIT answered(prompt_id_, words);
+  }
+}
+
+void View::showStatus(const Status & status)
+{
+  auto state = text(status.state).replace('_', ' ').toUpper();
+  state_->setText(status.goal.empty() ? state : state + ": " + text(status.goal).left(200));
+  activity_->setText(text(status.text));
+  cancel_->setEnabled(
+    status.state == Status::WAITING || status.state == Status::SEARCHING ||
+    status.state == Status::ASKING);
+
+  QStringList lines;
+  for (const auto & exchange : status.exchanges) {
+    lines << QString("%1 (%2)").arg(text(exchange.wording), QString::number(exchange.question.price));
+    lines << "    " + (exchange.answer.empty() ? "(no answer)" : text(exchange.answer));
+  }
+  if (lines.join('\n') != history_->toPlainText()) {
+    history_->setPlainText(lines.join('\n'));
+    history_->verticalScrollBar()->setValue(history_->verticalScrollBar()->maximum());
+  }
+  totals_->setText(
+    QString("Questions: %1    Cost: %2    Walked: %3 m").arg(status.exchanges.size())
+    .arg(status.cost, 0, 'f', 3).arg(status.path_m, 0, 'f', 1));
+}
+
+void View::showPrompt(const tandem_msgs::msg::Prompt & prompt)
+{
+  const auto & question = prompt.question;
+  if (!prompt.id.empty() && text(prompt.id) == prompt_id_) {
+    return;
+  }
+  prompt_id_ = text(prompt.id);
+  reply_->clear();
+  question_->setEnabled(false);
+  question_->setTitle(
+    prompt.id.empty() ? QString("No question") : QString("Question %1: %2, price %3")
+    .arg(question.number).arg(text(question.type), QString::number(question.price)));
+  wording_->setText(text(prompt.wording));
+  yes_->setEnabled(question.type == "confirmation");
+  no_->setEnabled(question.type == "confirmation");
+
+  QPixmap picture;
+  picture.loadFromData(prompt.picture.data.data(), static_cast<uint>(prompt.picture.data.size()));
+  picture_->setVisible(!picture.isNull());
+  if (!picture.isNull()) {
+    picture_->setPixmap(
+      picture.scaled(2 * kPictureHeight, kPictureHeight, Qt::KeepAspectRatio, Qt::SmoothTransformation));
+  }
+  QTimer::singleShot(
+    kSettleMs, this, [this, id = prompt_id_] {
+      if (!id.isEmpty() && id == prompt_id_) {question_->setEnabled(true);}
+    });
+}
+
+void View::showGate(const tandem_msgs::msg::GateState & gate)
+{
+  stop_->setText(gate.latched ? "STOPPED" : "STOP");
+  reset_->setEnabled(gate.latched);
+  showNotice(gate.cause.empty() ? "" : "The robot is held: " + text(gate.cause) + ".");
+}
+
+void View::showNotice(const QString & notice)
+{
+  notice_->setText(notice);
+  notice_->setVisible(!notice.isEmpty());
+}
+
+void View::showNavigatorLost()
+{
+  state_->setText("NO NAVIGATOR");
+  activity_->setText("The navigator node is not running. Any goal that it had has failed.");
+  cancel_->setEnabled(false);
+  showPrompt(tandem_msgs::msg::Prompt());
+}
+
+}  // namespace tandem_rviz

@@ -1,0 +1,64 @@
+"""The memory node."""
+
+from typing import Any
+
+from graph_memory.memory import GraphMemory
+from graph_memory.settings import MemorySettings
+from tandem.geometry import Extent
+from tandem.places import BlockedDirection, MapSnapshot
+from tandem.sensing import Observation
+from tandem_ros import displays, interfaces
+from tandem_ros.convert import from_message
+from tandem_ros.host import Host, run_node
+
+_DRAW_EVERY_S = 2.0
+
+
+class MemoryNode:
+    """Converts, calls `GraphMemory`, and publishes."""
+
+    def __init__(self, host: Host) -> None:
+        self._host, self._settings = host, host.parameters.section("memory", MemorySettings)
+        self._draw = host.publisher(interfaces.MEMORY_MARKERS)
+        self._start_over()
+        host.on_time_jump.append(self._start_over)
+        host.subscribe(interfaces.OBSERVATIONS, self._fuse)
+        host.subscribe(
+            interfaces.SNAPSHOTS, lambda m: self._memory.on_map(from_message(m, MapSnapshot))
+        )
+        host.serve(
+            interfaces.INSTANCES,
+            lambda r: {"instances": self._memory.query(r.category), "fused_s": self._fused_s},
+        )
+        host.serve(interfaces.SURROUNDINGS, self._surroundings)
+        host.serve(interfaces.SPATIAL_MEMORY, self._spatial_memory)
+        host.serve(interfaces.RECOLLECT, lambda _: vars(self._memory.recollection()))
+        host.every(_DRAW_EVERY_S, self._redraw)
+
+    def _start_over(self) -> None:
+        self._memory, self._fused_s, self._drawn_s = GraphMemory(self._settings), 0.0, -1.0
+
+    def _fuse(self, message: Any) -> None:
+        observation: Observation = from_message(message, Observation)
+        self._memory.on_observation(observation)
+        self._fused_s = observation.stamp_s
+
+    def _surroundings(self, request: Any) -> dict[str, Any]:
+        return {
+            "surroundings": self._memory.surroundings(from_message(request.extents, list[Extent]))
+        }
+
+    def _spatial_memory(self, request: Any) -> dict[str, Any]:
+        for blocked in request.added:
+            self._memory.record(from_message(blocked, BlockedDirection))
+        return {"blocked": self._memory.blocked_directions()}
+
+    def _redraw(self) -> None:
+        if self._drawn_s != self._fused_s:
+            self._drawn_s = self._fused_s
+            self._draw(displays.memory_graph(self._memory.recollection(), self._host.header(0)))
+
+
+def main() -> None:
+    """Run the node."""
+    run_node("memory", MemoryNode)

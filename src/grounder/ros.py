@@ -1,0 +1,110 @@
+"""The grounder node."""
+
+from dataclasses import replace
+from queue import Queue
+from threading import Lock
+from typing import Any
+
+from tandem_msgs.msg import KeyFrame, Observation
+
+from grounder.drawing import with_sightings
+from grounder.grounder import FrameGrounder
+from grounder.settings import GrounderSettings
+from tandem.arrays import Array
+from tandem.errors import BadInput, Unavailable
+from tandem.geometry import Pose
+from tandem.sensing import LIFTING_WIDTH_PX, Frame, Percept, Watch
+from tandem_ros import images, interfaces
+from tandem_ros.calls import Caller
+from tandem_ros.convert import from_message, to_message
+from tandem_ros.host import Host, run_node
+from tandem_ros.sensors import Sensors
+
+
+class _SimulatorsDetector:
+    """The `labels` detector, which lives in the simulator's process with the ground truth."""
+
+    def __init__(self, host: Host) -> None:
+        self._caller = Caller(host, interfaces.DETECT)
+
+    def detect(self, frame: Frame, watch: Watch) -> Percept:
+        response = self._caller.call(interfaces.DETECT, stamp_s=frame.stamp_s, watch=watch)
+        if response.error:
+            raise Unavailable(response.error)
+        return from_message(response, Percept)
+
+    def describe(self, rgb: Array) -> str:
+        raise BadInput("a picture as the goal needs the real models: use perception:=pixels")
+
+
+class GrounderNode:
+    """Converts, calls `FrameGrounder`, and publishes.
+
+    The detector has a thread of its own. Frames that come while it works are dropped.
+    """
+
+    def __init__(self, host: Host) -> None:
+        settings = host.parameters.section("grounder", GrounderSettings)
+        perception = host.parameters.option(
+            "perception",
+            "pixels",
+            "Real models, or the simulator's detector.",
+            ("pixels", "labels"),
+        )
+        if perception == "pixels":
+            from grounder.models.detector import PixelDetector
+
+        self._detector = (
+            PixelDetector(settings) if perception == "pixels" else _SimulatorsDetector(host)
+        )
+        self._host, self._grounder = host, FrameGrounder(self._detector, settings)
+        self._frames: Queue[Frame] = Queue()
+        self._models = Lock()
+        self._observed, self._record = (
+            host.publisher(interfaces.OBSERVATIONS),
+            host.publisher(interfaces.KEY_FRAMES),
+        )
+        self._draw = host.publisher(interfaces.ANNOTATED)
+        Sensors(host).on_frame(self._wants, self._frames.put)
+        host.serve(
+            interfaces.WATCH_FOR,
+            lambda r: self._grounder.watch_for(r.wanted, r.landmarks, r.afresh),
+        )
+        host.serve(interfaces.DESCRIBE, self._describe)
+        host.thread(self._work)
+
+    def _wants(self, stamp_s: float, pose: Pose) -> bool:
+        return self._grounder.wants(stamp_s, pose) and self._frames.unfinished_tasks == 0
+
+    def _describe(self, request: Any) -> dict[str, str]:
+        with self._models:
+            return {"goal": self._detector.describe(images.from_compressed(request.picture))}
+
+    def _work(self) -> None:
+        while True:
+            frame = self._frames.get()
+            try:
+                self._observe(frame)
+            except Unavailable as error:
+                self._host.node.get_logger().warning(f"a frame was dropped: {error}")
+            self._frames.task_done()
+
+    def _observe(self, frame: Frame) -> None:
+        with self._models:
+            observation = self._grounder.observe(frame)
+        if frame.stamp_s > self._host.now_s() + 1:
+            return  # Time jumped back meanwhile, so this is from a world that is gone.
+        message = to_message(Observation, observation)
+        small = replace(frame, view=frame.view.shrunk(LIFTING_WIDTH_PX))
+        self._record(to_message(KeyFrame, frame=small, observation=message))
+        self._observed(message)
+        picture = images.to_image(
+            with_sightings(frame.rgb, observation.sightings, observation.watch.wanted)
+        )
+        picture.header = self._host.header(frame.stamp_s, self._host.base_frame)
+        self._draw(picture)
+
+
+def main() -> None:
+    """Run the node."""
+    run_node("grounder", GrounderNode)

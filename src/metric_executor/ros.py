@@ -1,0 +1,168 @@
+"""The executor node."""
+
+from collections.abc import Callable
+from threading import Lock
+from typing import Any, TypeVar
+
+from geometry_msgs.msg import Twist, Vector3
+from tandem_msgs.action import Move
+from tandem_msgs.msg import MapSnapshot
+
+from metric_executor.executor import MetricExecutor
+from metric_executor.settings import ExecutorSettings
+from tandem.arrays import Array
+from tandem.budget import Deadline
+from tandem.errors import TandemError
+from tandem.geometry import Extent, Point2
+from tandem.places import Instance, Motion
+from tandem.robot import Robot, Velocity
+from tandem.sensing import Observation
+from tandem_ros import displays, interfaces
+from tandem_ros.convert import from_message, to_message
+from tandem_ros.host import Host, run_node
+from tandem_ros.jobs import Job, JobServer
+from tandem_ros.sensors import Sensors
+from tandem_ros.spatial import from_pose
+
+_DRAW_EVERY_S = 1.0
+_Result = TypeVar("_Result")
+
+
+def _points(messages: Any) -> list[Point2]:
+    return from_message(messages, list[Point2])
+
+
+class ExecutorNode:
+    """Converts, calls `MetricExecutor`, and publishes. It is also that one's `Drive` and `Clock`.
+
+    One lock guards the executor. A move holds it, except while it sleeps.
+    """
+
+    _drawn_path: Array
+
+    def __init__(self, host: Host) -> None:
+        self._host, self._lock = host, Lock()
+        self._robot = host.parameters.section("robot", Robot)
+        self._settings = host.parameters.section("executor", ExecutorSettings)
+        self._start_over()
+        host.on_time_jump.append(self._start_over)
+        self._drive, self._draw_path = (
+            host.publisher(interfaces.VELOCITY),
+            host.publisher(interfaces.PATH),
+        )
+        self._share_map, self._draw_map = (
+            host.publisher(interfaces.SNAPSHOTS),
+            host.publisher(interfaces.MAP),
+        )
+
+        sensors, locked = Sensors(host), self._locked
+        sensors.on_depth(locked(MetricExecutor.on_depth))
+        sensors.on_scan(locked(MetricExecutor.on_scan))
+        host.subscribe(
+            interfaces.ODOMETRY,
+            locked(lambda e, m: e.on_odometry(from_pose(m.pose.pose))),
+            needed=True,
+        )
+        host.subscribe(
+            interfaces.OBSERVATIONS,
+            locked(lambda e, m: e.on_observation(from_message(m, Observation))),
+        )
+        for service, answer in (
+            (interfaces.ODOMETER, _odometer),
+            (interfaces.PLACES, _places),
+            (interfaces.VANTAGE, _vantage),
+            (interfaces.SIGHT, _sight),
+            (interfaces.WAYS, _ways),
+            (interfaces.FIRST_TURNS, _first_turns),
+        ):
+            host.serve(service, locked(answer))
+        self._moves = JobServer(host, interfaces.MOVE, self._move)
+        host.every(_DRAW_EVERY_S, self._publish_map)
+
+    def now_s(self) -> float:
+        return self._host.now_s()
+
+    def sleep(self, duration_s: float) -> None:
+        self._lock.release()
+        try:
+            self._host.sleep(duration_s)
+        finally:
+            self._lock.acquire()
+
+    def command(self, velocity: Velocity) -> None:
+        linear = Vector3(x=velocity.ahead_mps, y=velocity.left_mps)
+        self._drive(Twist(linear=linear, angular=Vector3(z=velocity.turn_radps)))
+        if self._executor.path is not self._drawn_path:
+            self._drawn_path = self._executor.path
+            self._draw_path(displays.path(self._drawn_path, self._host.header()))
+
+    def _start_over(self) -> None:
+        self._executor = MetricExecutor(self._robot, self._settings, self, self)
+        self._drawn_path = self._executor.path
+
+    def _locked(self, call: Callable[[MetricExecutor, Any], _Result]) -> Callable[[Any], _Result]:
+        def guarded(value: Any) -> _Result:
+            with self._lock:
+                return call(self._executor, value)
+
+        return guarded
+
+    def _move(self, job: Job) -> tuple[bool, Any]:
+        goal, deadline = (
+            job.request,
+            Deadline(self, self.now_s() + job.request.timeout_s, job.cancel),
+        )
+
+        def perform(executor: MetricExecutor, _: None) -> Motion:
+            if not goal.pose and not goal.point:
+                return executor.look(list(goal.headings_rad), deadline)
+            where = from_pose(goal.pose[0]) if goal.pose else _points(goal.point)[0]
+            return executor.move(where, goal.max_path_m, deadline)
+
+        try:
+            motion = self._locked(perform)(None)
+        except TandemError:
+            return False, Move.Result()
+        return True, to_message(Move.Result, progress=motion.progress.value, stamp_s=motion.stamp_s)
+
+    def _publish_map(self) -> None:
+        with self._lock:
+            snapshot = self._executor.snapshot()
+        self._share_map(to_message(MapSnapshot, snapshot))
+        self._draw_map(displays.occupancy_grid(snapshot, self._host.header()))
+
+
+def _odometer(executor: MetricExecutor, _: Any) -> dict[str, Any]:
+    return {"pose": executor.pose(), "travelled_m": executor.travelled_m()}
+
+
+def _places(executor: MetricExecutor, request: Any) -> dict[str, Any]:
+    return {"places": executor.places(request.size_m)}
+
+
+def _vantage(executor: MetricExecutor, request: Any) -> dict[str, Any]:
+    target: Instance = from_message(request.target, Instance)
+    return {
+        "pose": executor.vantage(
+            target, request.within_m, _points(request.shut), _points(request.tried)
+        )
+    }
+
+
+def _sight(executor: MetricExecutor, request: Any) -> dict[str, Any]:
+    extent: Extent = from_message(request.extent, Extent)
+    return {"in_view": executor.in_view(extent), "range_m": executor.range_to(extent)}
+
+
+def _ways(executor: MetricExecutor, request: Any) -> dict[str, Any]:
+    return {"metres": executor.walking_distances(_points(request.points)).ravel()}
+
+
+def _first_turns(executor: MetricExecutor, request: Any) -> dict[str, Any]:
+    start, stands, aims = from_pose(request.start), _points(request.stands), _points(request.aims)
+    return {"bearings_rad": executor.first_turns(start, stands, aims)}
+
+
+def main() -> None:
+    """Run the node."""
+    run_node("executor", ExecutorNode)

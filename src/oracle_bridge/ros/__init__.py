@@ -1,0 +1,1 @@
+"""The oracle bridge node, and the terminal that talks to the graph."""

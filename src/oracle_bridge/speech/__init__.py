@@ -1,0 +1,1 @@
+"""Speech both ways, on local models. Importing this needs the `speech` extra."""

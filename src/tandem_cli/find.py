@@ -1,0 +1,48 @@
+"""`tandem find`."""
+
+import json
+from functools import partial
+from typing import BinaryIO
+
+import click
+
+from tandem.errors import BadInput, Unavailable
+from tandem_cli.common import json_option
+
+_MAX_PICTURE_BYTES = 10_000_000
+
+
+@click.command()
+@click.argument("goal", nargs=-1)
+@click.option(
+    "--picture",
+    type=click.File("rb"),
+    metavar="FILE",
+    help="A JPEG or PNG of the object, instead of GOAL.",
+)
+@click.option("--namespace", default="/", metavar="NAME", help="The graph's ROS namespace.")
+@json_option
+def find(goal: tuple[str, ...], picture: BinaryIO | None, namespace: str, as_json: bool) -> int:
+    """Send a goal to the running ROS graph, and answer its questions here."""
+    content = picture.read(_MAX_PICTURE_BYTES + 1) if picture else b""
+    if bool("".join(goal).strip()) == bool(content):
+        raise BadInput("give either a goal, such as 'the red vase', or a --picture")
+    if len(content) > _MAX_PICTURE_BYTES:
+        raise BadInput(f"a picture may hold at most {_MAX_PICTURE_BYTES:,} bytes")
+    try:
+        from oracle_bridge.ros.console import Console
+    except ModuleNotFoundError as error:
+        raise Unavailable(
+            f"{error.name} is not in reach: source ROS and Tandem's workspace"
+        ) from error
+
+    result = Console(namespace, partial(click.echo, err=as_json)).find(" ".join(goal), content)
+    if result["error"] == "BAD_GOAL":
+        raise BadInput(result["reason"])
+    verdict = (result["verdict"] or "failed").replace("_", " ").upper()
+    click.echo(
+        json.dumps(result)
+        if as_json
+        else f"{verdict}  {result['reason']}\nRun folder: {result['run_folder']}"
+    )
+    return 0 if result["verdict"] == "found" else 1

@@ -1,0 +1,80 @@
+"""Decides from the other nodes' signs of life whether a goal can start, and can go on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+ROLES = ("body", "executor", "grounder", "memory", "oracle")
+SILENT_AFTER_S = 2.5
+_PATIENCE_S = 3.0
+"""An input may be missing for this long. The gate has stopped the robot well before."""
+
+
+@dataclass(frozen=True)
+class Fault:
+    """Why a goal ended without a verdict. The codes are those of the FindObject action."""
+
+    code: Literal[
+        "BAD_GOAL",
+        "CANCELLED",
+        "REPLACED",
+        "STOPPED",
+        "NOT_READY",
+        "NODE_FAILED",
+        "INPUT_LOST",
+        "RECORDING_FAILED",
+    ]
+    reason: str
+
+
+@dataclass(frozen=True)
+class _Report:
+    life: str
+    problems: Sequence[str]
+    heard_s: float
+    well_s: float
+
+
+class Watchdog:
+    """Times are on the wall clock, since the body's may stop with the body."""
+
+    def __init__(self) -> None:
+        self.stop_latched = False
+        self._reports: dict[str, _Report] = {}
+        self._lives: dict[str, str] = {}
+
+    def heard(self, role: str, life: str, problems: Sequence[str], now_s: float) -> None:
+        well_s = self._reports[role].well_s if problems and role in self._reports else now_s
+        self._reports[role] = _Report(life, problems, now_s, well_s)
+
+    def not_ready(self, now_s: float) -> str | None:
+        """What a goal would have to wait for."""
+        for role in ROLES:
+            report = self._reports.get(role)
+            if report is None or now_s - report.heard_s > SILENT_AFTER_S / 3:
+                return f"the {role} node is not running"
+            if report.problems:
+                return f"the {role} node is not ready ({report.problems[0]})"
+        return None
+
+    def begin(self) -> None:
+        """From now on, a node that restarts has lost what the goal relies on."""
+        self._lives = {role: self._reports[role].life for role in ROLES}
+
+    def end(self) -> None:
+        self._lives = {}
+
+    def fault(self, now_s: float) -> Fault | None:
+        if self.stop_latched:
+            return Fault("STOPPED", "Stop was pressed. Press Reset before the next goal.")
+        for role, life in self._lives.items():
+            report = self._reports[role]
+            if now_s - report.heard_s > SILENT_AFTER_S:
+                return Fault("NODE_FAILED", f"The {role} node stopped.")
+            if report.life != life:
+                return Fault("NODE_FAILED", f"The {role} node started over, or time jumped back.")
+        for role in self._lives:
+            report = self._reports[role]
+            if report.problems and now_s - report.well_s > _PATIENCE_S:
+                return Fault("INPUT_LOST", f"The {role} node lost an input ({report.problems[0]}).")
+        return None

@@ -1,0 +1,166 @@
+"""The roles as the planner sees them on ROS: each method is one call."""
+
+import time
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from tandem.arrays import Array
+from tandem.budget import Deadline
+from tandem.dialogue import Exchange, Question, Reading
+from tandem.errors import BadInput, Unavailable
+from tandem.geometry import Extent, Point2, Pose
+from tandem.places import (
+    BlockedDirection,
+    Instance,
+    Motion,
+    Place,
+    Progress,
+    Recollection,
+    Surroundings,
+)
+from tandem.sensing import Glimpse
+from tandem_ros import interfaces as ports
+from tandem_ros.calls import Caller
+from tandem_ros.convert import from_message
+from tandem_ros.spatial import from_pose, from_time
+
+PORTS = (
+    *(ports.UNDERSTAND, ports.ASK, ports.WATCH_FOR, ports.DESCRIBE),
+    *(ports.INSTANCES, ports.SURROUNDINGS, ports.SPATIAL_MEMORY, ports.RECOLLECT),
+    *(
+        ports.MOVE,
+        ports.ODOMETER,
+        ports.PLACES,
+        ports.VANTAGE,
+        ports.SIGHT,
+        ports.WAYS,
+        ports.FIRST_TURNS,
+    ),
+)
+"""What a `Caller` needs in order to serve all of these."""
+_FUSED_WITHIN_S = 3.0
+
+
+def _checked(response: Any) -> Any:
+    if response.error:
+        raise BadInput(response.error)
+    return response
+
+
+class OracleClient:
+    """An `Oracle`. `picture_of` gives the compressed picture that goes with a question."""
+
+    def __init__(self, caller: Caller, picture_of: Callable[[Glimpse | None], Any]) -> None:
+        self._caller, self._picture_of = caller, picture_of
+
+    def understand(self, goal: str) -> Reading:
+        return from_message(
+            _checked(self._caller.call(ports.UNDERSTAND, goal=goal)).reading, Reading
+        )
+
+    def ask(self, question: Question, deadline: Deadline) -> Exchange:
+        picture = self._picture_of(question.view)
+        result = self._caller.perform(ports.ASK, deadline.check, question=question, picture=picture)
+        if not result.exchange.wording:
+            raise Unavailable("the oracle bridge dropped a question")
+        return from_message(result.exchange, Exchange)
+
+
+class GrounderClient:
+    """A `Grounder`."""
+
+    def __init__(self, caller: Caller) -> None:
+        self._caller = caller
+
+    def watch_for(self, wanted: str, landmarks: Sequence[str], afresh: bool = False) -> None:
+        self._caller.call(ports.WATCH_FOR, wanted=wanted, landmarks=landmarks, afresh=afresh)
+
+    def describe(self, picture: Any) -> str:
+        """A goal in words for a compressed picture."""
+        return str(_checked(self._caller.call(ports.DESCRIBE, picture=picture)).goal)
+
+
+class MemoryClient:
+    """A `Memory`."""
+
+    def __init__(self, caller: Caller) -> None:
+        self._call = caller.call
+
+    def query(self, category: str, after_s: float) -> list[Instance]:
+        give_up_s = time.monotonic() + _FUSED_WITHIN_S
+        while True:
+            response = self._call(ports.INSTANCES, category=category)
+            # An Observation from before the memory started will never be fused.
+            if from_time(response.fused) >= after_s - 1e-4 or time.monotonic() > give_up_s:
+                return from_message(response.instances, list[Instance])
+            time.sleep(0.01)
+
+    def surroundings(self, extents: Sequence[Extent]) -> list[Surroundings]:
+        return from_message(
+            self._call(ports.SURROUNDINGS, extents=extents).surroundings, list[Surroundings]
+        )
+
+    def record(self, blocked: BlockedDirection) -> None:
+        self._call(ports.SPATIAL_MEMORY, added=[blocked])
+
+    def blocked_directions(self) -> Sequence[BlockedDirection]:
+        return from_message(self._call(ports.SPATIAL_MEMORY).blocked, list[BlockedDirection])
+
+    def recollection(self) -> Recollection:
+        return from_message(self._call(ports.RECOLLECT), Recollection)
+
+
+class ExecutorClient:
+    """An `Executor`."""
+
+    def __init__(self, caller: Caller) -> None:
+        self._caller, self._call = caller, caller.call
+
+    def pose(self) -> Pose:
+        return from_pose(self._call(ports.ODOMETER).pose)
+
+    def travelled_m(self) -> float:
+        return float(self._call(ports.ODOMETER).travelled_m)
+
+    def places(self, size_m: float) -> list[Place]:
+        return from_message(self._call(ports.PLACES, size_m=size_m).places, list[Place])
+
+    def vantage(
+        self, target: Instance, within_m: float, shut: Sequence[Point2], tried: Sequence[Point2]
+    ) -> Pose | None:
+        response = self._call(
+            ports.VANTAGE, target=target, within_m=within_m, shut=shut, tried=tried
+        )
+        return from_pose(response.pose[0]) if response.pose else None
+
+    def in_view(self, extent: Extent) -> bool:
+        return bool(self._call(ports.SIGHT, extent=extent).in_view)
+
+    def range_to(self, extent: Extent) -> float:
+        return float(self._call(ports.SIGHT, extent=extent).range_m)
+
+    def walking_distances(self, points: Sequence[Point2]) -> Array:
+        return np.array(self._call(ports.WAYS, points=points).metres).reshape(len(points), -1)
+
+    def first_turns(self, start: Pose, stands: Sequence[Point2], aims: Sequence[Point2]) -> Array:
+        return np.array(
+            self._call(ports.FIRST_TURNS, start=start, stands=stands, aims=aims).bearings_rad
+        )
+
+    def move(self, goal: Pose | Point2, max_path_m: float, deadline: Deadline) -> Motion:
+        where = {"pose" if isinstance(goal, Pose) else "point": goal}
+        return self._perform(deadline, max_path_m=max_path_m, **where)
+
+    def look(self, headings_rad: Sequence[float], deadline: Deadline) -> Motion:
+        return self._perform(deadline, headings_rad=headings_rad)
+
+    def _perform(self, deadline: Deadline, **goal: Any) -> Motion:
+        result = self._caller.perform(
+            ports.MOVE, deadline.check, timeout_s=deadline.left_s + 1, **goal
+        )
+        if not result.progress:
+            deadline.check()
+            raise Unavailable("the executor dropped a move")
+        return Motion(Progress(result.progress), from_time(result.stamp))

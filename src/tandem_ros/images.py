@@ -1,0 +1,126 @@
+"""Images and point clouds to and from NumPy.
+
+This does without cv_bridge, whose binary is built for one major version of NumPy and OpenCV and
+crashes beside the others. It follows the same encodings.
+"""
+
+import io
+from array import array
+from typing import Any
+
+import numpy as np
+import PIL.Image
+from sensor_msgs.msg import CompressedImage, Image, PointCloud2, PointField
+
+from tandem.arrays import Array
+from tandem.errors import BadInput
+
+MAX_PICTURE_PIXELS = 25_000_000
+COLOUR_ENCODINGS = ("rgb8", "bgr8", "rgba8", "bgra8")
+_LAYOUTS = {
+    "rgb8": ("u1", 3), "bgr8": ("u1", 3), "rgba8": ("u1", 4), "bgra8": ("u1", 4),
+    "8UC1": ("u1", 1), "16UC1": ("u2", 1), "mono16": ("u2", 1),
+    "32SC1": ("i4", 1), "32FC1": ("f4", 1),
+}  # fmt: skip
+
+
+def to_image(pixels: Array) -> Image:
+    """An (h, w) array, or an (h, w, 3) RGB one."""
+    layout = pixels.dtype.str[1:], pixels.shape[2] if pixels.ndim == 3 else 1
+    return Image(
+        height=pixels.shape[0],
+        width=pixels.shape[1],
+        encoding=next(name for name, known in _LAYOUTS.items() if known == layout),
+        step=pixels.shape[1] * layout[1] * pixels.itemsize,
+        data=array("B", pixels.tobytes()),
+    )
+
+
+def check(image: Image, *encodings: str) -> None:
+    """Refuse an image that has none of the encodings, or too few bytes for its size."""
+    if image.encoding not in encodings:
+        raise BadInput(f"the encoding is '{image.encoding}', not one of {', '.join(encodings)}")
+    kind, channels = _LAYOUTS[image.encoding]
+    row_bytes = image.width * channels * np.dtype(kind).itemsize
+    if not 0 < row_bytes <= image.step or not 0 < image.step * image.height <= len(image.data):
+        raise BadInput(
+            f"{len(image.data)} bytes do not make a {image.width} x {image.height} image"
+        )
+
+
+def from_image(image: Image, *encodings: str) -> Array:
+    """The pixels, whatever the row padding and byte order. Given `encodings`, it must have one."""
+    check(image, *(encodings or _LAYOUTS))
+    kind, channels = _LAYOUTS[image.encoding]
+    dtype = np.dtype((">" if image.is_bigendian else "<") + kind)
+    strides = image.step, channels * dtype.itemsize, dtype.itemsize
+    pixels: Array = np.ndarray(
+        (image.height, image.width, channels), dtype, image.data, strides=strides
+    )
+    return np.ascontiguousarray(pixels if channels > 1 else pixels[..., 0], kind)
+
+
+def rgb_from(image: Image) -> Array:
+    """(h, w, 3) RGB."""
+    pixels = from_image(image, *COLOUR_ENCODINGS)
+    return np.ascontiguousarray(pixels[..., :3] if image.encoding[0] == "r" else pixels[..., 2::-1])
+
+
+def depth_from(image: Image) -> Array:
+    """(h, w) metres, from millimetres or metres. Whatever is not a distance becomes zero."""
+    values = from_image(image, "16UC1", "mono16", "32FC1")
+    metres = values if image.encoding == "32FC1" else values.astype(np.float32) / 1000
+    return np.where((metres > 0) & (metres < 65), metres, np.float32(0))
+
+
+def to_compressed(rgb: Array) -> CompressedImage:
+    """A JPEG."""
+    encoded = io.BytesIO()
+    PIL.Image.fromarray(rgb).save(encoded, "jpeg", quality=92)
+    return CompressedImage(format="jpeg", data=array("B", encoded.getvalue()))
+
+
+def from_compressed(image: CompressedImage) -> Array:
+    """(h, w, 3) RGB from a JPEG or a PNG."""
+    try:
+        with PIL.Image.open(io.BytesIO(image.data), formats=("JPEG", "PNG")) as picture:
+            if picture.width * picture.height > MAX_PICTURE_PIXELS:
+                raise BadInput(f"a picture may have at most {MAX_PICTURE_PIXELS:,} pixels")
+            return np.array(picture.convert("RGB"))
+    except (OSError, PIL.Image.DecompressionBombError) as error:
+        raise BadInput("the picture is not a readable JPEG or PNG") from error
+
+
+def to_cloud(points: Array) -> PointCloud2:
+    """From (n, 3) points."""
+    fields = [
+        PointField(name=name, offset=4 * n, datatype=PointField.FLOAT32, count=1)
+        for n, name in enumerate("xyz")
+    ]
+    data = array("B", points.astype(np.float32).tobytes())
+    return PointCloud2(
+        height=1, width=len(points), fields=fields, point_step=12, row_step=len(data), data=data
+    )
+
+
+def from_cloud(cloud: PointCloud2) -> Array:
+    """The (n, 3) real returns: finite, and not the zeros that some lidars pad with."""
+    offsets = {f.name: f.offset for f in cloud.fields if f.datatype == PointField.FLOAT32}
+    try:
+        kind = ">f4" if cloud.is_bigendian else "<f4"
+        layout: Any = {
+            "names": list("xyz"),
+            "formats": [kind] * 3,
+            "offsets": [offsets[n] for n in "xyz"],
+            "itemsize": cloud.point_step,
+        }
+        strides = cloud.row_step, cloud.point_step
+        records: Array = np.ndarray(
+            (cloud.height, cloud.width), np.dtype(layout), cloud.data, strides=strides
+        )
+    except (KeyError, TypeError, ValueError) as error:
+        raise BadInput(
+            "the cloud does not hold float32 x, y and z for each of its points"
+        ) from error
+    points = np.column_stack([records[name].ravel() for name in "xyz"]).astype(float)
+    return np.asarray(points[np.isfinite(points).all(axis=1) & points.any(axis=1)])

@@ -1,0 +1,84 @@
+"""Every topic, service and action of the graph. Names are relative, so namespaces apply."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from diagnostic_msgs.msg import DiagnosticArray
+from geometry_msgs.msg import Twist
+from nav_msgs.msg import OccupancyGrid, Odometry, Path
+from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
+from rosgraph_msgs.msg import Clock
+from sensor_msgs.msg import CameraInfo, Image, PointCloud2
+from std_msgs.msg import Empty
+from std_srvs.srv import Trigger
+from tandem_msgs import action, msg, srv
+from visualization_msgs.msg import MarkerArray
+
+_SENSOR = QoSProfile(depth=2, reliability=ReliabilityPolicy.BEST_EFFORT)
+"""Old readings are dropped, so no queue grows behind a slow reader."""
+_LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+
+
+@dataclass(frozen=True)
+class Port:
+    """A name, its type and, for a topic, its quality of service."""
+
+    name: str
+    type: Any
+    qos: Any = 20
+
+
+# Every body presents these.
+COLOUR = Port("camera/color/image_raw", Image, _SENSOR)
+DEPTH = Port("camera/depth/image_raw", Image, _SENSOR)
+CAMERA_INFO = Port("camera/color/camera_info", CameraInfo, _SENSOR)
+LIDAR = Port("lidar/points", PointCloud2, _SENSOR)
+ODOMETRY = Port("odom", Odometry, _SENSOR)
+VELOCITY = Port("cmd_vel", Twist, 1)
+HEARTBEAT = Port("heartbeat", Empty, 1)
+GATE = Port(
+    "gate", msg.GateState, QoSProfile(depth=10, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+)
+STOP = Port("stop", Trigger)
+RESET = Port("reset", Trigger)
+
+HEALTH = Port("health", msg.Health)
+DIAGNOSTICS = Port("/diagnostics", DiagnosticArray)
+
+FIND_OBJECT = Port("find_object", action.FindObject)
+STATUS = Port("status", msg.Status, _LATCHED)
+CANDIDATE_MARKERS = Port("candidates", MarkerArray, _LATCHED)
+
+OBSERVATIONS = Port("grounder/observations", msg.Observation)
+KEY_FRAMES = Port("grounder/key_frames", msg.KeyFrame, 5)
+ANNOTATED = Port("camera/annotated", Image, _LATCHED)
+WATCH_FOR = Port("grounder/watch_for", srv.WatchFor)
+DESCRIBE = Port("grounder/describe", srv.Describe)
+
+MOVE = Port("executor/move", action.Move)
+SNAPSHOTS = Port("executor/snapshots", msg.MapSnapshot, _LATCHED)
+MAP = Port("map", OccupancyGrid, _LATCHED)
+PATH = Port("path", Path, _LATCHED)
+ODOMETER = Port("executor/odometer", srv.GetOdometer)
+PLACES = Port("executor/places", srv.FindPlaces)
+VANTAGE = Port("executor/vantage", srv.FindVantage)
+SIGHT = Port("executor/sight", srv.Sight)
+WAYS = Port("executor/ways", srv.MeasureWays)
+FIRST_TURNS = Port("executor/first_turns", srv.FirstTurns)
+
+INSTANCES = Port("memory/instances", srv.QueryInstances)
+SURROUNDINGS = Port("memory/surroundings", srv.GetSurroundings)
+SPATIAL_MEMORY = Port("memory/spatial", srv.SpatialMemory)
+RECOLLECT = Port("memory/recollect", srv.Recollect)
+MEMORY_MARKERS = Port("memory/markers", MarkerArray, _LATCHED)
+
+ASK = Port("oracle/ask", action.Ask)
+UNDERSTAND = Port("oracle/understand", srv.Understand)
+PROMPT = Port("question", msg.Prompt, _LATCHED)
+ANSWER = Port("answer", srv.Answer)
+
+CLOCK = Port("/clock", Clock, 1)
+DETECT = Port("sim/detect", srv.Detect)
+RESTART = Port("sim/restart", Trigger)
+SCORE = Port("sim/score", msg.Score, _LATCHED)
+TARGET_MARKER = Port("sim/target", MarkerArray, _LATCHED)

@@ -1,0 +1,145 @@
+"""Receives a body's sensors, each reading paired with the transform at its own stamp."""
+
+from collections import deque
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from rclpy.time import Time
+from tf2_ros import Buffer, TransformException, TransformListener
+
+from tandem.arrays import Array
+from tandem.camera import DepthView, Intrinsics
+from tandem.errors import BadInput
+from tandem.geometry import Pose
+from tandem.sensing import Frame, Scan
+from tandem_ros import images, interfaces
+from tandem_ros.host import Host
+from tandem_ros.spatial import from_time, from_transform, planar
+
+_WAITING = 4
+"""How many readings of one kind may wait for their transform or their partner."""
+_SAME_FRAME_S = 0.02
+_RETRY_S = 0.03
+
+
+class Sensors:
+    """Calls back with the newest reading that can be placed, and drops the older ones."""
+
+    def __init__(self, host: Host) -> None:
+        self._host = host
+        self._queues: list[deque[Any]] = []
+        self._info: Any = None
+        self._listen()
+        host.on_time_jump.append(self._start_over)
+        host.subscribe(interfaces.CAMERA_INFO, self._on_info, needed=True)
+
+    def on_depth(self, receive: Callable[[DepthView], None]) -> None:
+        self._placed(interfaces.DEPTH, lambda depth: receive(self._view(depth)))
+
+    def on_scan(self, receive: Callable[[Scan], None]) -> None:
+        def deliver(cloud: Any) -> None:
+            pose = self._transform(cloud.header.frame_id, cloud.header.stamp)
+            receive(Scan(pose[:3, 3], images.from_cloud(cloud) @ pose[:3, :3].T + pose[:3, 3]))
+
+        self._placed(interfaces.LIDAR, deliver)
+
+    def on_frame(
+        self, wants: Callable[[float, Pose], bool], receive: Callable[[Frame], None]
+    ) -> None:
+        """Only the frames that are wanted are decoded."""
+        colours: deque[Any] = deque(maxlen=2 * _WAITING)
+        self._queues.append(colours)
+
+        def keep(colour: Any) -> None:
+            images.check(colour, *images.COLOUR_ENCODINGS)
+            colours.append(colour)
+
+        def deliver(depth: Any) -> None:
+            stamp_s = from_time(depth.header.stamp)
+            partners = [
+                c for c in colours if abs(from_time(c.header.stamp) - stamp_s) < _SAME_FRAME_S
+            ]
+            if not partners:
+                raise BadInput("no colour image has the depth image's stamp")
+            view, pose = (
+                self._view(depth),
+                planar(self._transform(self._host.base_frame, depth.header.stamp)),
+            )
+            if wants(stamp_s, pose):
+                receive(Frame(stamp_s, pose, images.rgb_from(partners[-1]), view))
+
+        self._host.subscribe(interfaces.COLOUR, keep, needed=True)
+        self._placed(interfaces.DEPTH, deliver)
+
+    def _placed(self, topic: interfaces.Port, deliver: Callable[[Any], None]) -> None:
+        """Subscribe, and offer each message to `deliver` until it or a newer one is taken."""
+        waiting: deque[Any] = deque(maxlen=_WAITING)
+        name, inputs = self._host.node.resolve_topic_name(topic.name), self._host.inputs
+
+        def offer() -> None:
+            for age, message in enumerate(reversed(waiting)):
+                try:
+                    deliver(message)
+                except BadInput as error:
+                    inputs.unusable(name, str(error))
+                    continue
+                inputs.usable(name)
+                for _ in range(len(waiting) - age):
+                    waiting.popleft()
+                return
+
+        def receive(message: Any) -> None:
+            waiting.append(message)
+            offer()
+
+        inputs.need(name)
+        self._queues.append(waiting)
+        self._host.node.create_subscription(topic.type, topic.name, receive, topic.qos)
+        self._host.every(_RETRY_S, offer)
+
+    def _view(self, depth: Any) -> DepthView:
+        if (info := self._info) is None:
+            raise BadInput("there is no camera_info for it")
+        pose = self._transform(depth.header.frame_id, depth.header.stamp)
+        # The driver may scale the depth, but it must show what the colour camera shows.
+        scale = depth.width / info.width
+        if abs(info.height * scale - depth.height) > 1:
+            raise BadInput(
+                f"it is {depth.width} x {depth.height}, "
+                f"but camera_info says {info.width} x {info.height}"
+            )
+        fx, fy, cx, cy = (float(info.k[n]) * scale for n in (0, 4, 2, 5))
+        lens = Intrinsics(
+            fx, fy, cx + (scale - 1) / 2, cy + (scale - 1) / 2, depth.width, depth.height
+        )
+        return DepthView(images.depth_from(depth), lens, pose)
+
+    def _on_info(self, info: Any) -> None:
+        if not (
+            np.isfinite(info.k).all() and min(info.k[0], info.k[4], info.width, info.height) > 0
+        ):
+            raise BadInput("the camera is not calibrated")
+        self._info = info
+
+    def _transform(self, frame: str, stamp: Any) -> Array:
+        fixed = self._host.odom_frame
+        try:
+            return from_transform(
+                self._buffer.lookup_transform(fixed, frame, Time.from_msg(stamp)).transform
+            )
+        except TransformException as error:
+            raise BadInput(
+                f"there is no transform from '{frame}' to '{fixed}' at its stamp"
+            ) from error
+
+    def _listen(self) -> None:
+        self._buffer = Buffer()
+        self._listener = TransformListener(self._buffer, self._host.node)
+
+    def _start_over(self) -> None:
+        """A new listener gets the static transforms again, and none from the abandoned future."""
+        self._listener.unregister()
+        self._listen()
+        for queue in self._queues:
+            queue.clear()

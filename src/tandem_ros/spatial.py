@@ -1,0 +1,69 @@
+"""Times, poses and transforms to and from their messages."""
+
+import math
+
+import numpy as np
+from builtin_interfaces.msg import Time
+from geometry_msgs import msg as geometry
+from scipy.spatial.transform import Rotation
+
+from tandem.arrays import Array
+from tandem.errors import BadInput
+from tandem.geometry import Point2, Point3, Pose, rigid
+
+
+def to_time(time_s: float) -> Time:
+    """A stamp."""
+    seconds, nanoseconds = divmod(round(time_s * 1e9), 10**9)
+    return Time(sec=seconds, nanosec=nanoseconds)
+
+
+def from_time(time: Time) -> float:
+    """Seconds."""
+    return float(time.sec + time.nanosec / 1e9)
+
+
+def to_point(point: Point2 | Point3) -> geometry.Point:
+    """A point on the floor has z = 0."""
+    return geometry.Point(**dict(zip("xyz", map(float, point), strict=False)))
+
+
+def to_pose(pose: Pose) -> geometry.Pose:
+    """Level, on the floor."""
+    turn = geometry.Quaternion(z=math.sin(pose.yaw_rad / 2), w=math.cos(pose.yaw_rad / 2))
+    return geometry.Pose(position=to_point(pose.xy), orientation=turn)
+
+
+def from_pose(pose: geometry.Pose) -> Pose:
+    """Its position on the floor and its heading."""
+    return planar(_matrix(pose.position, pose.orientation))
+
+
+def planar(transform: Array) -> Pose:
+    """The position on the floor and the heading of a (4, 4) transform."""
+    return Pose(
+        float(transform[0, 3]), float(transform[1, 3]), math.atan2(transform[1, 0], transform[0, 0])
+    )
+
+
+def to_transform(transform: Array) -> geometry.Transform:
+    """From a (4, 4) matrix."""
+    shift = dict(zip("xyz", transform[:3, 3].tolist(), strict=True))
+    turn = dict(
+        zip("xyzw", Rotation.from_matrix(transform[:3, :3]).as_quat().tolist(), strict=True)
+    )
+    return geometry.Transform(
+        translation=geometry.Vector3(**shift), rotation=geometry.Quaternion(**turn)
+    )
+
+
+def from_transform(transform: geometry.Transform) -> Array:
+    """A (4, 4) matrix."""
+    return _matrix(transform.translation, transform.rotation)
+
+
+def _matrix(shift: geometry.Point, turn: geometry.Quaternion) -> Array:
+    numbers = np.array([shift.x, shift.y, shift.z, turn.x, turn.y, turn.z, turn.w])
+    if not np.isfinite(numbers).all() or not numbers[3:].any():
+        raise BadInput("a pose holds NaN, infinity or a zero quaternion")
+    return rigid(Rotation.from_quat(numbers[3:]).as_matrix(), numbers[:3])

@@ -1,0 +1,1 @@
+"""The simulator as a body on the ROS graph."""
