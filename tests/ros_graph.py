@@ -21,6 +21,8 @@ from tandem_ros import interfaces
 NAMESPACE = "/kennel"
 ENVIRONMENT = tandem_graph.environment() | {
     "ROS_DOMAIN_ID": str(20 + os.getpid() % 60),
+    # Humble always checks the type of each field; Jazzy only when told to.
+    "ROS_PYTHON_CHECK_FIELDS": "1",
     "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}",
 }
 os.environ.update(ENVIRONMENT)
@@ -100,8 +102,9 @@ class User:
 
     def hear(self, topic):
         if topic.name not in self.heard:
+            heard = self.heard[topic.name]
             self.node.create_subscription(
-                topic.type, topic.name, self.heard[topic.name].append, topic.qos
+                topic.type, topic.name, lambda m: heard.append(m), topic.qos
             )
         return self.heard[topic.name]
 

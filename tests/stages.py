@@ -1,5 +1,6 @@
 """Small scenes built by hand, and the robot's roles wired to them."""
 
+import json
 import math
 from dataclasses import replace
 from functools import partial
@@ -59,3 +60,28 @@ def episode_of(body, index):
 
 def plenty(rig):
     return Deadline(rig, rig.now_s() + 1000)
+
+
+def write_flat(folder):
+    """A ProcTHOR file of two small rooms, which a search covers in a few metres."""
+
+    def at(x, z, y=0.0):
+        return {"x": x, "y": y, "z": z}
+
+    def room(kind, x):
+        return {"roomType": kind, "floorPolygon": [at(x, 0), at(x, 4), at(x + 4, 4), at(x + 4, 0)]}
+
+    sizes = {"Bed": at(1.4, 2.0, 0.8), "Sofa": at(1.8, 0.8, 0.8)}
+    house = {
+        "rooms": [room("LivingRoom", 0), room("Bedroom", 4)],
+        "walls": [{"id": "between", "polygon": [at(4, 0), at(4, 4)]}],
+        "doors": [{"wall0": "between", "holePolygon": [at(1.4, 0), at(2.6, 0, 2)]}],
+        "objects": [
+            {"assetId": "Bed", "position": at(6.9, 3.2, 0.4), "rotation": {"y": 270}},
+            {"assetId": "Sofa", "position": at(0.5, 2, 0.4), "rotation": {"y": 90}},
+        ],
+    }
+    assets = {kind: [{"assetId": kind, "boundingBox": size}] for kind, size in sizes.items()}
+    (folder / "asset-database.json").write_text(json.dumps(assets))
+    (folder / "flat.json").write_text(json.dumps(house))
+    return str(folder / "flat.json")

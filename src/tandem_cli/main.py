@@ -1,8 +1,10 @@
 """The entry point: it turns every failure into one line and an exit status."""
 
+import math
 import os
 import signal
 import sys
+import time
 
 import click
 
@@ -14,6 +16,7 @@ from tandem_cli.models import models
 from tandem_cli.parse import parse
 from tandem_cli.replay import replay
 
+_CLEAN_UP_S = 5.0
 _EXTRAS = {
     "embreex": "sim",
     "shapely": "sim",
@@ -37,11 +40,25 @@ def tandem() -> None:
     """
 
 
+class _Interrupter:
+    """Raises KeyboardInterrupt, but not again while the first is still being cleaned up after."""
+
+    def __init__(self) -> None:
+        self._last_s = -math.inf
+
+    def __call__(self, *_: object) -> None:
+        if time.monotonic() - self._last_s > _CLEAN_UP_S:
+            self._last_s = time.monotonic()
+            raise KeyboardInterrupt
+
+
 def main() -> None:
     """Run the command line."""
     # The matrices are small, and idle BLAS threads would spin on the cores that the models need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    interrupt = _Interrupter()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, interrupt)
     try:
         sys.exit(tandem(standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as error:

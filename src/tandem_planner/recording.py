@@ -2,6 +2,7 @@
 
 import io
 import json
+import logging
 from collections.abc import Mapping
 from dataclasses import asdict, astuple
 from pathlib import Path
@@ -37,6 +38,8 @@ _MAP_PALETTE = [0, 0, 0, 255, 255, 255, 186, 194, 204, 52, 62, 76]
 _SHARE_FOR_PICTURES, _SHARE_FOR_POSES = 0.8, 0.9
 """As the folder nears its cap these stop first, which leaves room for the story's end."""
 
+log = logging.getLogger(__name__)
+
 
 class Recorder:
     """A `Witness` that is also shown the sensors. Each event is on disk before the next."""
@@ -44,7 +47,7 @@ class Recorder:
     def __init__(self, folder: Path, about: Mapping[str, Any], clock: Clock, cap_mb: float) -> None:
         self.folder, self._clock, self._cap_bytes = folder, clock, cap_mb * 1e6
         self._began_s, self._files, self._bytes = clock.now_s(), 0, 0
-        self._lock, self._full = RLock(), False
+        self._lock, self._full, self._broken = RLock(), False, False
         self._write("run.json", json.dumps({"format": FORMAT, **about}, indent=1).encode())
 
     def moved(self, pose: Pose) -> None:
@@ -146,14 +149,21 @@ class Recorder:
         picture.save(encoded, encoding, **options)
         with self._lock:
             self._files += 1
-            (self.folder / kind).mkdir(exist_ok=True)
             name = f"{kind}/{self._files:05}.{encoding}"
             self._write(name, encoded.getvalue())
         return name
 
     def _write(self, name: str, content: bytes) -> None:
-        with (self.folder / name).open("ab") as file:
-            self._bytes += file.write(content)
+        """A full disk ends the recording, never the search."""
+        if self._broken:
+            return
+        try:
+            (self.folder / name).parent.mkdir(exist_ok=True)
+            with (self.folder / name).open("ab") as file:
+                self._bytes += file.write(content)
+        except OSError as error:
+            self._broken = True
+            log.warning("The recording in %s stops here: %s.", self.folder, error.strerror)
 
 
 def hypotheses(belief: Belief | None) -> dict[str, Any]:

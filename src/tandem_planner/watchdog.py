@@ -6,6 +6,7 @@ from typing import Literal
 
 ROLES = ("body", "executor", "grounder", "memory", "oracle")
 SILENT_AFTER_S = 2.5
+_SETTLING_S = 2.0
 _PATIENCE_S = 3.0
 """An input may be missing for this long. The gate has stopped the robot well before."""
 
@@ -41,14 +42,21 @@ class Watchdog:
     def __init__(self) -> None:
         self.stop_latched = False
         self._reports: dict[str, _Report] = {}
+        self._settled_s = 0.0
         self._lives: dict[str, str] = {}
 
     def heard(self, role: str, life: str, problems: Sequence[str], now_s: float) -> None:
         well_s = self._reports[role].well_s if problems and role in self._reports else now_s
         self._reports[role] = _Report(life, problems, now_s, well_s)
 
+    def time_jumped(self, now_s: float) -> None:
+        """Every node is about to start over, and what they last said no longer holds."""
+        self._settled_s = now_s + _SETTLING_S
+
     def not_ready(self, now_s: float) -> str | None:
         """What a goal would have to wait for."""
+        if now_s < self._settled_s:
+            return "the nodes are starting over after time jumped back"
         for role in ROLES:
             report = self._reports.get(role)
             if report is None or now_s - report.heard_s > SILENT_AFTER_S / 3:

@@ -16,7 +16,7 @@ class Inputs:
     """When each needed input was last usable, on the wall clock."""
 
     def __init__(self, role: str) -> None:
-        self._role, self._life = role, uuid4().hex
+        self.role, self._life = role, uuid4().hex
         self._usable_s: dict[str, float] = {}
         self._faults: dict[str, str] = {}
         self._problems = ["it is starting"]
@@ -46,7 +46,7 @@ class Inputs:
         ]
 
     def health(self, settings: list[Any]) -> Health:
-        return Health(role=self._role, life=self._life, problems=self._problems, settings=settings)
+        return Health(role=self.role, life=self._life, problems=self._problems, settings=settings)
 
     def diagnostics(self, node_name: str) -> DiagnosticArray:
         level = DiagnosticStatus.ERROR if self._problems else DiagnosticStatus.OK

@@ -140,7 +140,10 @@ class Host:
 
     def report_health(self) -> None:
         """From a thread of its own: a node that is busy for seconds is still alive."""
-        alive, diagnose = self.publisher(interfaces.HEALTH), self.publisher(interfaces.DIAGNOSTICS)
+        alive, diagnose = (
+            self.publisher(interfaces.HEALTH[self.inputs.role]),
+            self.publisher(interfaces.DIAGNOSTICS),
+        )
 
         def report() -> None:
             for beat in count():

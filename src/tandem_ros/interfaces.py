@@ -42,7 +42,11 @@ GATE = Port(
 STOP = Port("stop", Trigger)
 RESET = Port("reset", Trigger)
 
-HEALTH = Port("health", msg.Health)
+HEALTH = {
+    role: Port(f"health/{role}", msg.Health, 1)
+    for role in ("navigator", "grounder", "executor", "memory", "oracle", "body")
+}
+"""A topic each: RViz reads one message of a topic a frame, and would starve on a shared one."""
 DIAGNOSTICS = Port("/diagnostics", DiagnosticArray)
 
 FIND_OBJECT = Port("find_object", action.FindObject)

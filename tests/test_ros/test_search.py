@@ -8,6 +8,7 @@ from action_msgs.msg import GoalStatus
 from tandem_msgs.msg import Status
 
 from ros_graph import NAMESPACE, graph, result_of, until
+from stages import write_flat
 from tandem_ros import images, interfaces
 from tandem_run.replay import replay
 
@@ -17,7 +18,8 @@ pytestmark = pytest.mark.ros
 @pytest.fixture(scope="module")
 def searched(tmp_path_factory):
     """The six processes after the search that the simulator starts by itself."""
-    with graph(tmp_path_factory.mktemp("graph"), goal="", seed="6") as (processes, user):
+    folder = tmp_path_factory.mktemp("graph")
+    with graph(folder, scene=write_flat(folder), goal="a suitcase") as (processes, user):
         user.hear(interfaces.STATUS)
         until(lambda: user.hear(interfaces.SCORE), 400)
         yield processes, user

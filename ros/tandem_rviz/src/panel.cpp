@@ -35,7 +35,7 @@ void Panel::onInitialize()
     node->create_subscription<msg::GateState>(
       "gate", latched, [this](const msg::GateState & gate) {view_->showGate(gate);}),
     node->create_subscription<msg::Health>(
-      "health", 20, [this](const msg::Health & health) {onHealth(health);}),
+      "health/navigator", 1, [this](const msg::Health &) {onNavigatorAlive();}),
   };
   goals_ = rclcpp_action::create_client<FindObject>(node, "find_object");
   answers_ = node->create_client<Answer>("answer");
@@ -86,11 +86,8 @@ void Panel::trigger(const rclcpp::Client<Trigger>::SharedPtr & client, const QSt
   }
 }
 
-void Panel::onHealth(const tandem_msgs::msg::Health & health)
+void Panel::onNavigatorAlive()
 {
-  if (health.role != "navigator") {
-    return;
-  }
   if (!navigator_silence_.isActive()) {
     view_->showStatus(status_);
     view_->showPrompt(prompt_);

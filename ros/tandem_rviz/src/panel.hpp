@@ -34,7 +34,7 @@ private:
   void sendGoal(const QString & text);
   void sendAnswer(const QString & prompt_id, const QString & text);
   void trigger(const rclcpp::Client<Trigger>::SharedPtr & client, const QString & name);
-  void onHealth(const tandem_msgs::msg::Health & health);
+  void onNavigatorAlive();
 
   View * view_;
   QTimer navigator_silence_;

@@ -26,7 +26,7 @@ _CHECKED = (0.8, 0.48, 0.72)
 _UNCHECKED_BIAS = 0.9
 _LEAST_SCORE = 0.12
 _ROOM_TEMPERATURE = 1.5
-_RECOGNISED = 0.35
+_RECOGNISED = 0.55
 _COLOUR_CAPTIONS = [f"the color {colour}." for colour in COLOURS]
 
 
@@ -78,7 +78,7 @@ class PixelDetector:
         if names.argmax() >= len(CATEGORIES) or names.max() < _RECOGNISED:
             raise BadInput("the picture shows no one thing that the robot knows: name it in words")
         colours = self._encoder.choose(embedding, _COLOUR_CAPTIONS)
-        colour = [COLOURS[colours.argmax()]] if colours.max() > 2 * _RECOGNISED else []
+        colour = [COLOURS[colours.argmax()]] if colours.max() > _RECOGNISED else []
         return " ".join(["the", *colour, list(CATEGORIES)[names.argmax()]])
 
     def _check(

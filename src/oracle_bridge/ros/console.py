@@ -40,7 +40,7 @@ class Console:
         self._tell, self._told = tell, ""
         self._navigator: tuple[str, float] | None = None
         self._prompt: tuple[Any, Event] | None = None
-        self._host.subscribe(interfaces.HEALTH, self._on_health)
+        self._host.subscribe(interfaces.HEALTH["navigator"], self._on_health)
         self._host.subscribe(interfaces.PROMPT, self._on_prompt)
         self._spinner = self._host.thread(self._host.spin)
 
@@ -79,8 +79,7 @@ class Console:
         }
 
     def _on_health(self, health: Any) -> None:
-        if health.role == "navigator":
-            self._navigator = health.life, time.monotonic()
+        self._navigator = health.life, time.monotonic()
 
     def _on_prompt(self, prompt: Any) -> None:
         if self._prompt:

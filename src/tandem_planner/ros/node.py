@@ -71,10 +71,11 @@ class NavigatorNode:
         self._fault: Fault | None = None
         self._parameters: dict[str, list[Any]] = {}
         self._beat = host.publisher(interfaces.HEARTBEAT)
-        host.subscribe(interfaces.HEALTH, self._on_health)
+        for topic in interfaces.HEALTH.values():
+            host.subscribe(topic, self._on_health)
         host.subscribe(interfaces.GATE, self._on_gate)
         host.every(_HEARTBEAT_S, self._supervise)
-        host.on_time_jump.append(lambda: self._abort(Fault("NODE_FAILED", "Time jumped back.")))
+        host.on_time_jump.append(self._on_time_jump)
         host.on_exit.append(
             lambda: self._abort(Fault("NODE_FAILED", "The navigator node was shut down."))
         )
@@ -89,12 +90,16 @@ class NavigatorNode:
         if gate.cause and (recorder := self._taps.recorder):
             recorder.held(gate.cause)
 
+    def _on_time_jump(self) -> None:
+        self._watchdog.time_jumped(time.monotonic())
+        self._abort(Fault("NODE_FAILED", "Time jumped back."))
+
     def _supervise(self) -> None:
         if (job := self._job) is None or job.cancel.is_set():
             return
         if fault := self._watchdog.fault(time.monotonic()):
             self._abort(fault)
-        else:
+        elif self._taps.recorder:  # The goal has been accepted, and the robot may walk.
             self._beat(Empty())
 
     def _abort(self, fault: Fault) -> None:
@@ -159,6 +164,7 @@ class NavigatorNode:
             raise
 
     def _search(self, goal: str, job: Job, recorder: Recorder) -> Outcome:
+        self._beat(Empty())
         mission = Mission(goal, self._roles, self._settings, job.cancel)
         return mission.run(
             NAVIGATORS[self._navigator](self._settings), [recorder, Narrator(), self._board]
