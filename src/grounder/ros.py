@@ -1,5 +1,6 @@
 """The grounder node."""
 
+import time
 from dataclasses import replace
 from queue import Queue
 from threading import Lock
@@ -19,6 +20,8 @@ from tandem_ros.calls import Caller
 from tandem_ros.convert import from_message, to_message
 from tandem_ros.host import Host, run_node
 from tandem_ros.sensors import Sensors
+
+_HUNG_AFTER_S = 45.0
 
 
 class _SimulatorsDetector:
@@ -72,9 +75,18 @@ class GrounderNode:
         )
         host.serve(interfaces.DESCRIBE, self._describe)
         host.thread(self._work)
+        self._progress_s = time.monotonic()
+        host.inputs.need("the detector")
+        host.every(0.25, self._check_detector)
 
     def _wants(self, stamp_s: float, pose: Pose) -> bool:
         return self._grounder.wants(stamp_s, pose) and self._frames.unfinished_tasks == 0
+
+    def _check_detector(self) -> None:
+        if self._frames.unfinished_tasks == 0:
+            self._progress_s = time.monotonic()
+        if time.monotonic() - self._progress_s < _HUNG_AFTER_S:
+            self._host.inputs.usable("the detector")
 
     def _describe(self, request: Any) -> dict[str, str]:
         with self._models:
@@ -87,6 +99,7 @@ class GrounderNode:
                 self._observe(frame)
             except Unavailable as error:
                 self._host.node.get_logger().warning(f"a frame was dropped: {error}")
+            self._progress_s = time.monotonic()
             self._frames.task_done()
 
     def _observe(self, frame: Frame) -> None:

@@ -30,8 +30,10 @@ from tandem.roles import Drive
 from tandem.sensing import Observation, Scan, same_view
 
 CONTROL_PERIOD_S = 0.1
-_STALL_S = 2.5
-"""Told to move for this long without getting anywhere, the robot has run into something."""
+_STALL_S, _PROGRESS_S = 2.5, 0.17
+"""If the first does not get it as far as the second would at full speed, it has hit something."""
+_FRESH_S = {"odometry": 0.4, "depth": 0.9, "lidar": 0.9}
+"""The gate knows only that the body sent these. Without them here, the robot would walk blind."""
 _REPLANS = 4
 _STRIDE_M = 0.08
 """Distance is counted in steps of at least this, so that rocking on the spot adds none."""
@@ -47,6 +49,7 @@ class MetricExecutor:
         self._map, self._coverage = OccupancyMap(robot, settings), Coverage()
         self._pose, self._travelled_m = Pose(0, 0), 0.0
         self._milestone = self._pose
+        self._fed_s = dict.fromkeys(_FRESH_S, -math.inf)
         self._observation: Observation | None = None
         self._view: DepthView | None = None
         self._cached: Terrain | None = None
@@ -58,14 +61,15 @@ class MetricExecutor:
             self._milestone = pose
         if (step_m := self._milestone.distance_to(pose.xy)) >= _STRIDE_M:
             self._milestone, self._travelled_m = pose, self._travelled_m + step_m
-        self._pose = pose
+        self._pose, self._fed_s["odometry"] = pose, self._clock.now_s()
         self._map.stand_at(pose)
 
     def on_depth(self, view: DepthView) -> None:
-        self._view = view
+        self._view, self._fed_s["depth"] = view, self._clock.now_s()
         self._map.add_depth(view)
 
     def on_scan(self, scan: Scan) -> None:
+        self._fed_s["lidar"] = self._clock.now_s()
         self._map.add_scan(scan)
 
     def on_observation(self, observation: Observation) -> None:
@@ -159,8 +163,16 @@ class MetricExecutor:
             while not follower.arrived(self._pose):
                 if self._travelled_m >= limit_m:
                     return Progress.PARTWAY
-                moved = mark.step_to(self._pose)
-                if math.hypot(moved.x, moved.y) > 0.08 or abs(moved.yaw_rad) > 0.2:
+                if any(
+                    self._clock.now_s() - self._fed_s[k] > age_s for k, age_s in _FRESH_S.items()
+                ):
+                    self._drive.command(Velocity())
+                    self._stand(deadline, 1)
+                    mark_s = self._clock.now_s()
+                    continue
+                moved, robot = mark.step_to(self._pose), self._robot
+                walked_s = math.hypot(moved.x, moved.y) / robot.max_speed_mps
+                if max(walked_s, abs(moved.yaw_rad) / robot.max_turn_radps) > _PROGRESS_S:
                     mark, mark_s = self._pose, self._clock.now_s()
                 velocity = follower.velocity(self._pose, self._blocked_nearby())
                 if velocity is None or self._clock.now_s() - mark_s > _STALL_S:

@@ -227,9 +227,12 @@ def _join_floor(points: Array, level: Array, x_m: float, y_m: float, floor: Arra
                 dy = points[row - 1, column, 1] - points[row, column, 1]
                 steps = int(max(abs(dx), abs(dy)) / CELL_M) + 1
                 for step in range(steps if steps <= 8 else 0):
-                    floor[
-                        int((x + dx * step / steps) / CELL_M), int((y + dy * step / steps) / CELL_M)
-                    ] = True
+                    i, j = (
+                        int((x + dx * step / steps) / CELL_M),
+                        int((y + dy * step / steps) / CELL_M),
+                    )
+                    if 0 <= i < floor.shape[0] and 0 <= j < floor.shape[1]:
+                        floor[i, j] = True
 
 
 @compiled

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from threading import Lock
 from typing import Any, TypeVar
 
+import numpy as np
 from geometry_msgs.msg import Twist, Vector3
 from tandem_msgs.action import Move
 from tandem_msgs.msg import MapSnapshot
@@ -12,7 +13,7 @@ from metric_executor.executor import MetricExecutor
 from metric_executor.settings import ExecutorSettings
 from tandem.arrays import Array
 from tandem.budget import Deadline
-from tandem.errors import TandemError
+from tandem.errors import BadInput, TandemError
 from tandem.geometry import Extent, Point2
 from tandem.places import Instance, Motion
 from tandem.robot import Robot, Velocity
@@ -29,7 +30,10 @@ _Result = TypeVar("_Result")
 
 
 def _points(messages: Any) -> list[Point2]:
-    return from_message(messages, list[Point2])
+    points: list[Point2] = from_message(messages, list[Point2])
+    if not np.isfinite(points).all():
+        raise BadInput("a point is not finite")
+    return points
 
 
 class ExecutorNode:
@@ -114,6 +118,8 @@ class ExecutorNode:
         )
 
         def perform(executor: MetricExecutor, _: None) -> Motion:
+            if not np.isfinite([goal.timeout_s, goal.max_path_m, *goal.headings_rad]).all():
+                raise BadInput("a limit or a heading is not finite")
             if not goal.pose and not goal.point:
                 return executor.look(list(goal.headings_rad), deadline)
             where = from_pose(goal.pose[0]) if goal.pose else _points(goal.point)[0]
@@ -160,6 +166,8 @@ def _ways(executor: MetricExecutor, request: Any) -> dict[str, Any]:
 
 def _first_turns(executor: MetricExecutor, request: Any) -> dict[str, Any]:
     start, stands, aims = from_pose(request.start), _points(request.stands), _points(request.aims)
+    if len(stands) != len(aims):
+        raise BadInput("each stand needs one aim")
     return {"bearings_rad": executor.first_turns(start, stands, aims)}
 
 

@@ -87,7 +87,7 @@ class Terrain:
         return self._fields[cell]
 
     def walking_distances(self, points: Sequence[Point2]) -> Array:
-        x, y = np.array([self._foothold(point) for point in points]).T
+        x, y = np.array([self._foothold(point) for point in points], int).reshape(-1, 2).T
         return np.array([self.metres_from(point)[x, y] for point in points])
 
     def first_turns(self, start: Pose, stands: Sequence[Point2], aims: Sequence[Point2]) -> Array:

@@ -12,6 +12,7 @@ from tandem.errors import Cancelled, OutOfTime
 from tandem.geometry import Pose
 from tandem.places import BlockedDirection, Instance, Progress
 from tandem.roles import Executor, Grounder, Memory, Oracle
+from tandem.sensing import same_view
 from tandem_planner.decisions import Ask, Decision, Move, Navigator, Situation, Stop
 from tandem_planner.facts import FactBase
 from tandem_planner.settings import PlannerSettings
@@ -23,7 +24,7 @@ _ODOMETRY_SLACK = 0.01
 _BLOCKED_FOR_S = 90.0
 """After this long a blocked way is worth another try: doors open, and the map improves."""
 _MOST_IDLE_DECISIONS = 200
-"""So many decisions in a row that take no time mean that the robot is shut in."""
+"""So many decisions in a row that get it nowhere mean that the robot is shut in."""
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,7 @@ class Mission:
         self._observed_s = roles.executor.look(panorama, self._deadline).stamp_s
         while idle < _MOST_IDLE_DECISIONS:
             self._deadline.check()
-            situation, began_s = self._situation(), roles.clock.now_s()
+            situation = self._situation()
             decision = navigator.decide(situation)
             time_s = self._settings.limits.time_s - self._deadline.left_s
             for witness in witnesses:
@@ -107,7 +108,8 @@ class Mission:
                     self._move(move, situation.path_left_m)
                 case _:
                     return self._gave_up(decision.reason)
-            idle = idle + 1 if roles.clock.now_s() == began_s else 0
+            unmoved = same_view(situation.pose, roles.executor.pose())
+            idle = idle + 1 if unmoved and isinstance(decision.action, Move) else 0
         return self._gave_up("It can make no progress from here.")
 
     def _situation(self) -> Situation:

@@ -8,7 +8,7 @@ ROLES = ("body", "executor", "grounder", "memory", "oracle")
 SILENT_AFTER_S = 2.5
 _SETTLING_S = 2.0
 _PATIENCE_S = 3.0
-"""An input may be missing for this long. The gate has stopped the robot well before."""
+"""An input may be missing for this long. The executor has stopped the robot well before."""
 
 
 @dataclass(frozen=True)

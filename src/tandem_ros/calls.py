@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from queue import Queue
 from threading import Event
 from typing import Any
 
@@ -21,7 +22,7 @@ class Caller:
     """Calls the given services and actions. Setting `cancel` ends whichever call is waiting."""
 
     def __init__(self, host: Host, *ports: Port) -> None:
-        self.cancel = Event()
+        self.cancel, self._executor = Event(), host.executor
         self._clients = {
             port.name: ActionClient(host.node, port.type, port.name)
             if hasattr(port.type, "Goal")
@@ -50,15 +51,20 @@ class Caller:
         """The result of a goal with these fields. If `check` raises, the goal is cancelled."""
         client, give_up_s = self._clients[action.name], time.monotonic() + _ANSWER_WITHIN_S
         self._until(client.server_is_ready, action, give_up_s)
-        sent = client.send_goal_async(
-            to_message(action.type.Goal, **goal), feedback_callback=on_feedback
-        )
+        request = to_message(action.type.Goal, **goal)
+        sent = self._from_spin(lambda: client.send_goal_async(request, on_feedback))
         try:
-            outcome = self._result(sent, action, give_up_s).get_result_async()
+            outcome = self._from_spin(self._result(sent, action, give_up_s).get_result_async)
             return self._result(outcome, action, float("inf"), check).result
         except BaseException:
             sent.add_done_callback(lambda accepted: accepted.result().cancel_goal_async())
             raise
+
+    def _from_spin(self, send: Callable[[], Any]) -> Any:
+        """Action clients have no lock: from another thread, a quick reply could be lost."""
+        futures: Queue[Any] = Queue()
+        self._executor.create_task(lambda: futures.put(send()))
+        return futures.get()
 
     def _result(
         self, future: Any, port: Port, give_up_s: float, check: Callable[[], None] = lambda: None

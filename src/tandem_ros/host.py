@@ -6,7 +6,6 @@ import signal
 import sys
 import time
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from threading import Event, Thread
@@ -16,6 +15,7 @@ import rclpy
 from ament_index_python import PackageNotFoundError, get_package_share_directory
 from rclpy.clock import Clock, ClockType, JumpThreshold
 from rclpy.duration import Duration
+from rclpy.exceptions import InvalidNamespaceException
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.signals import SignalHandlerOptions
 from std_msgs.msg import Header
@@ -38,9 +38,14 @@ class Host:
     def __init__(self, role: str, name: str | None = None, namespace: str | None = None) -> None:
         _stay_on_this_host()
         rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
-        self.node = rclpy.create_node(
-            name or role, namespace=namespace, automatically_declare_parameters_from_overrides=True
-        )
+        try:
+            self.node = rclpy.create_node(
+                name or role,
+                namespace=namespace,
+                automatically_declare_parameters_from_overrides=True,
+            )
+        except InvalidNamespaceException as error:
+            raise BadInput(f"'{namespace}' is not a valid ROS namespace") from error
         self.executor = SingleThreadedExecutor()
         self.executor.add_node(self.node)
         self.parameters, self.inputs = Parameters(self.node), health.Inputs(role)
@@ -167,6 +172,7 @@ def run_node(role: str, wire: Callable[[Host], object], name: str | None = None)
     try:
         host = Host(role, name)
         wire(host)
+        host.parameters.refuse_unknown()
     except KeyboardInterrupt:
         sys.exit(0)
     except TandemError as error:
@@ -185,15 +191,13 @@ def run_node(role: str, wire: Callable[[Host], object], name: str | None = None)
 
 def _stay_on_this_host() -> None:
     """Use the loopback-only DDS profiles, unless a launch file or the user has chosen others."""
-    with suppress(PackageNotFoundError):
+    try:
         config = Path(get_package_share_directory("tandem"), "config")
-        if not {
-            "FASTRTPS_DEFAULT_PROFILES_FILE",
-            "FASTDDS_DEFAULT_PROFILES_FILE",
-            "CYCLONEDDS_URI",
-        } & set(os.environ):
-            os.environ["FASTRTPS_DEFAULT_PROFILES_FILE"] = str(config / "fastdds.xml")
-            os.environ["CYCLONEDDS_URI"] = (config / "cyclonedds.xml").as_uri()
-            os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "SYSTEM_DEFAULT"
-        return
-    raise BadInput("the ROS package 'tandem' is not found: build ros/ with colcon, and source it")
+    except PackageNotFoundError as error:
+        raise BadInput(
+            "the ROS package 'tandem' is not found: build ros/, and source it"
+        ) from error
+    os.environ.setdefault("CYCLONEDDS_URI", f"file://{config / 'cyclonedds.xml'}")
+    if not {"FASTRTPS_DEFAULT_PROFILES_FILE", "FASTDDS_DEFAULT_PROFILES_FILE"} & set(os.environ):
+        os.environ["FASTRTPS_DEFAULT_PROFILES_FILE"] = str(config / "fastdds.xml")
+        os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "SYSTEM_DEFAULT"

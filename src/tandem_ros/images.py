@@ -87,7 +87,7 @@ def from_compressed(image: CompressedImage) -> Array:
             if picture.width * picture.height > MAX_PICTURE_PIXELS:
                 raise BadInput(f"a picture may have at most {MAX_PICTURE_PIXELS:,} pixels")
             return np.array(picture.convert("RGB"))
-    except (OSError, PIL.Image.DecompressionBombError) as error:
+    except (OSError, SyntaxError, ValueError, PIL.Image.DecompressionBombError) as error:
         raise BadInput("the picture is not a readable JPEG or PNG") from error
 
 

@@ -67,6 +67,15 @@ class Parameters:
                 self._declare(key, str(value) if isinstance(value, Path) else value, description)
         return settings
 
+    def refuse_unknown(self) -> None:
+        """Call this once all are declared. Other nodes' settings may share a parameter file."""
+        known = ["use_sim_time", *(p.name for p in self.declared if "." not in p.name)]
+        for name in self._given:
+            if name not in known and name.partition(".")[0] not in (*SECTIONS, "qos_overrides"):
+                raise BadInput(
+                    f"unknown parameter {name} (choose from {', '.join(known)}, or a setting)"
+                )
+
     def _declare(self, name: str, value: Any, description: str) -> None:
         if self._node.has_parameter(name):
             self._node.undeclare_parameter(name)

@@ -129,3 +129,14 @@ def test_walking_distances_and_first_turns_go_by_the_door(furniture):
     start, end = rig.body.in_odometry((3, 0.7)), rig.body.in_odometry((5, 3.3))
     assert rig.executor.walking_distances([start, rig.body.in_odometry((5, 0.7))])[0, 1] > 2.8
     assert np.abs(rig.executor.first_turns(Pose(*start), [end], [end]))[0] > 2.2
+
+
+@pytest.mark.parametrize("lost", ["on_odometry", "on_depth", "on_scan"])
+def test_it_stands_still_when_an_input_stops_reaching_it(furniture, monkeypatch, lost):
+    rig = looked_round(one_room(), furniture, Pose(1, 2))
+    rig.executor.move((3.5, 0), 0.5, plenty(rig))
+    monkeypatch.setattr(rig.executor, lost, lambda _: None)
+    before = rig.body.path_m
+    with pytest.raises(OutOfTime):
+        rig.executor.move((3.5, 0), 10, Deadline(rig, rig.now_s() + 8))
+    assert rig.body.path_m - before < 0.6

@@ -64,6 +64,7 @@ def ask(recogniser, room, kind):
         ("region", "It is in the kitchen, next to the table", {"room": "kitchen", "near": "table"}),
         ("route", "Take the door on your left", {"turn": "left"}),
         ("confirmation", "Yes, that is the one", {"yes": True}),
+        ("confirmation", "Yes, this is the laptop that I mean", {"yes": True}),
         ("confirmation", "Yes", {"yes": True}),
         ("confirmation", "No, mine is the green one", {"yes": False, "colour": "green"}),
     ],
@@ -98,7 +99,7 @@ def test_the_person_is_heard_after_an_echo(recogniser):
 
 def test_goals_need_the_robots_name_and_stop_always_works(recogniser):
     room = Room(
-        "I think we should find a new sofa", "Robot, find the yellow backpack", "Robot, stop"
+        "I think we should find a new sofa", "Robot, find the yellow backpack", "Robot, stop moving"
     )
     goals, stops, posted = [], [], []
     desk = Desk(60, posted.append)

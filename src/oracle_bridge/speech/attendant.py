@@ -9,9 +9,8 @@ from oracle_bridge.speech.voice import Voice
 
 _ADDRESSED = re.compile(r"\W*(?:hey|ok|okay)?\W*(?:robot|tandem)\b\W*(.+)", re.IGNORECASE)
 """Only a sentence that begins with the robot's name is a goal. Other talk must not start it."""
-_STOP = re.compile(
-    r"\W*(?:(?:robot|tandem)\W*)?(?:(?:stop|halt|freeze)\W*)+(?:please|now)?\W*", re.IGNORECASE
-)
+_STOP = re.compile(r"\b(stop|halt|freeze)\b", re.IGNORECASE)
+"""Anywhere in what is said, and by anyone: a needless stop costs less than a missed one."""
 
 
 class Attendant:
@@ -39,7 +38,7 @@ class Attendant:
         heard = self._voice.listen(topic, lambda: self._desk.waiting == prompt and not self._news)
         if heard is None:
             return
-        if _STOP.fullmatch(heard):
+        if _STOP.search(heard):
             self._stop()
         elif prompt:
             self._desk.answer(prompt.id, heard)

@@ -30,6 +30,7 @@ from tandem_ros.jobs import Job, JobServer
 from tandem_ros.parameters import values_of
 
 _HEARTBEAT_S = 0.1
+_SHOWN_CHARACTERS = 2000
 _RECOLLECT_WITHIN_S = 0.5
 
 log = logging.getLogger(__name__)
@@ -89,6 +90,7 @@ class NavigatorNode:
         self._watchdog.stop_latched = gate.latched
         if gate.cause and (recorder := self._taps.recorder):
             recorder.held(gate.cause)
+        self._supervise()  # At once, or a quick Reset would let the goal walk on.
 
     def _on_time_jump(self) -> None:
         self._watchdog.time_jumped(time.monotonic())
@@ -109,7 +111,7 @@ class NavigatorNode:
 
     def _find(self, job: Job) -> tuple[bool, Any]:
         self._fault, self._job, self._caller.cancel = None, job, job.cancel
-        self._board.begin(job.request.text.strip()[:2000], job.send_feedback)
+        self._board.begin(job.request.text.strip()[:_SHOWN_CHARACTERS], job.send_feedback)
         recorder, outcome = None, None
         try:
             self._await_nodes(job)
@@ -183,6 +185,9 @@ class NavigatorNode:
             fault = self._fault or asked_for
         outcome = outcome or Outcome("gave_up", "", ())
         outcome = replace(outcome, reason=fault.reason) if fault else outcome
+        if recorder is None:  # A goal that never started leaves its reason behind too.
+            with suppress(BadInput):
+                recorder = self._record(job.request.text[:_SHOWN_CHARACTERS], None)
         folder = str(recorder.folder) if recorder else ""
         if recorder:
             memory = self._recollect()

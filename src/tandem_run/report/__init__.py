@@ -7,6 +7,7 @@ from typing import Any
 import jinja2
 import numpy as np
 
+from tandem.robot import Robot
 from tandem_run.runs import Event, Run, read_run
 
 _TEMPLATES = jinja2.Environment(loader=jinja2.PackageLoader(__name__, "."), autoescape=True)
@@ -32,7 +33,7 @@ def write_report(folder: Path) -> Path:
         | {kind: [_with_picture(run, event) for event in run.of(kind)] for kind in ("frame", "map")}
         | {
             "category": run.about["category"],
-            "robot": run.about["settings"]["robot"],
+            "robot": run.about["settings"].get("robot") or Robot().model_dump(),
             "rooms": [entry for entry in memory["entries"] if entry["kind"] == "room"],
         },
     )

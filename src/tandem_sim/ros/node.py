@@ -51,8 +51,8 @@ class SimulatorNode:
             "speed", 1.0, "Simulated seconds in a second, as far as the machine keeps up."
         )
         option("credit", CREDIT, "For the report.")
-        if not 0.1 <= speed <= 20:
-            raise BadInput(f"speed must be from 0.1 to 20, not {speed}")
+        if not 0.1 <= speed <= 5:
+            raise BadInput(f"speed must be from 0.1 to 5, not {speed}")
         self._settings = host.parameters.section("simulator", SimulatorSettings)
         check_source(source, seed)
         reading = understand_goal(goal) if goal else None
