@@ -15,6 +15,7 @@ from metric_executor.follower import (
     sweep_clearance,
 )
 from metric_executor.occupancy import OccupancyMap
+from metric_executor.odometer import Odometer
 from metric_executor.places import find_places
 from metric_executor.settings import ExecutorSettings
 from metric_executor.terrain import Terrain, off_limits, outline
@@ -35,8 +36,6 @@ _STALL_S, _PROGRESS_S = 2.5, 0.17
 _FRESH_S = {"odometry": 0.4, "depth": 0.9, "lidar": 0.9}
 """The gate knows only that the body sent these. Without them here, the robot would walk blind."""
 _REPLANS = 4
-_STRIDE_M = 0.08
-"""Distance is counted in steps of at least this, so that rocking on the spot adds none."""
 
 
 class MetricExecutor:
@@ -47,8 +46,7 @@ class MetricExecutor:
     ) -> None:
         self._robot, self._settings, self._drive, self._clock = robot, settings, drive, clock
         self._map, self._coverage = OccupancyMap(robot, settings), Coverage()
-        self._pose, self._travelled_m = Pose(0, 0), 0.0
-        self._milestone = self._pose
+        self._pose, self._odometer = Pose(0, 0), Odometer()
         self._fed_s = dict.fromkeys(_FRESH_S, -math.inf)
         self._observation: Observation | None = None
         self._view: DepthView | None = None
@@ -57,10 +55,7 @@ class MetricExecutor:
         """The (n, 3) poses that the robot is following, or last followed."""
 
     def on_odometry(self, pose: Pose) -> None:
-        if self._map.revision == 0:
-            self._milestone = pose
-        if (step_m := self._milestone.distance_to(pose.xy)) >= _STRIDE_M:
-            self._milestone, self._travelled_m = pose, self._travelled_m + step_m
+        self._odometer.reached(pose)
         self._pose, self._fed_s["odometry"] = pose, self._clock.now_s()
         self._map.stand_at(pose)
 
@@ -82,7 +77,7 @@ class MetricExecutor:
         return self._pose
 
     def travelled_m(self) -> float:
-        return self._travelled_m
+        return self._odometer.travelled_m
 
     def snapshot(self) -> MapSnapshot:
         terrain = self._terrain
@@ -119,7 +114,7 @@ class MetricExecutor:
         return self._terrain.first_turns(start, stands, aims)
 
     def move(self, goal: Pose | Point2, max_path_m: float, deadline: Deadline) -> Motion:
-        limit_m = self._travelled_m + max_path_m
+        limit_m = self.travelled_m() + max_path_m
         for _ in range(_REPLANS):
             path = paths.plan(self._terrain, self._pose, goal)
             if path is None:
@@ -161,7 +156,7 @@ class MetricExecutor:
         mark, mark_s = self._pose, self._clock.now_s()
         try:
             while not follower.arrived(self._pose):
-                if self._travelled_m >= limit_m:
+                if self.travelled_m() >= limit_m:
                     return Progress.PARTWAY
                 if any(
                     self._clock.now_s() - self._fed_s[k] > age_s for k, age_s in _FRESH_S.items()
@@ -179,6 +174,7 @@ class MetricExecutor:
                     return Progress.BLOCKED
                 deadline.check(CONTROL_PERIOD_S)
                 self._drive.command(velocity)
+                self._odometer.commanded(velocity, CONTROL_PERIOD_S)
                 self._clock.sleep(CONTROL_PERIOD_S)
             return Progress.ARRIVED
         finally:
@@ -192,7 +188,7 @@ class MetricExecutor:
         for turn in (short, short - math.copysign(math.tau, short)):
             path = here + np.linspace(0, turn, int(abs(turn) / 0.2) + 2)[:, None] * (0, 0, 1)
             if sweep_clearance(here, path[-1], blocked, self._robot) >= needed_m:
-                return self._follow(path, self._travelled_m + 0.2, deadline) is Progress.ARRIVED
+                return self._follow(path, self.travelled_m() + 0.2, deadline) is Progress.ARRIVED
         return False
 
     def _stand(self, deadline: Deadline, periods: int = 3) -> None:

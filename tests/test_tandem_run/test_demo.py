@@ -44,7 +44,7 @@ def test_the_same_seed_gives_the_same_run_and_keeps_the_earlier_one(run, tmp_pat
     assert (folder / "earlier-1" / "report.html").exists()
 
 
-@pytest.mark.parametrize("seed", [3, 17, 30])
+@pytest.mark.parametrize("seed", [0, 17, 30])
 def test_it_walks_procthor_homes_without_collision(shared_data, tmp_path, seed):
     record = demo(
         scene=str(shared_data / "procthor/houses.jsonl.gz"),
@@ -52,7 +52,7 @@ def test_it_walks_procthor_homes_without_collision(shared_data, tmp_path, seed):
         perception="labels",
         out=tmp_path,
     )
-    assert record["path_m"] > 3
+    assert 3 < record["path_m"] <= 60
     assert record["collisions"] == 0
 
 
