@@ -58,10 +58,13 @@ def demo(
     reading = None if goal is None else understand_goal(goal)
     check_source(scene, seed)
 
-    episode = stage(scene, seed, Furniture(settings.simulator.furniture), settings.robot, reading)
+    furniture = Furniture(settings.simulator.furniture)
+    # Loading the models takes a gigabyte for a moment, so it comes before the scene is built.
+    models = _models(settings) if perception == "pixels" else None
+    episode = stage(scene, seed, furniture, settings.robot, reading)
     goal = goal.strip() if goal else episode.goal
     body = SimulatedBody(episode.world, episode.start, seed)
-    detector = _detector(perception, body, seed, settings)
+    detector = models or LabelDetector(body, seed)
     rig = Rig(body, partial(body.frame, CAMERA_WIDTH_PX[perception]), detector, settings)
     planner = _limited_for(episode, settings.planner)
     about = {"goal": goal, "agent": navigator, "model": None, "perception": perception}
@@ -99,9 +102,7 @@ def _choose(what: str, value: str, choices: Collection[str]) -> None:
         raise BadInput(f"unknown {what} '{value}' (choose from {', '.join(choices)})")
 
 
-def _detector(perception: str, body: SimulatedBody, seed: int, settings: Settings) -> Detector:
-    if perception == "labels":
-        return LabelDetector(body, seed)
+def _models(settings: Settings) -> Detector:
     from grounder.models.detector import PixelDetector  # `labels` runs without torch.
 
     return PixelDetector(settings.grounder)
