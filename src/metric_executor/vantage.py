@@ -16,10 +16,11 @@ from tandem.places import Instance
 _NEAREST_M = 0.6
 _ANOTHER_SPOT_M = 0.8
 _SHUT_M = 0.3
+_ASKEW_RAD = (0.0, 0.3, -0.3)
 _HALF_VIEW_DOWN_RAD = math.radians(20)
 # What each drawback is worth in metres of walking.
 _HIDDEN, _OUT_OF_FRAME, _TIGHT, _UNTRIED_SIDE_PER_RAD = 8.0, 12.0, 1.0, 1.5
-_TRIED, _FAR_PER_M = 8.0, 3.0
+_TRIED, _FAR_PER_M, _ASKEW = 8.0, 3.0, 2.0
 
 
 def find_vantage(
@@ -39,14 +40,18 @@ def find_vantage(
     gaps = _nearest(spots, body)
     usable = np.isfinite(metres) & (gaps >= _NEAREST_M) & (gaps <= within_m)
     usable &= _nearest(spots, shut) > _SHUT_M
-    poses = np.column_stack([spots, np.arctan2(*(centre - spots).T[::-1])])
-    blocked = outline(terrain.blocked[window], grid)
-    usable[usable] = (
-        clearances(poses[usable], blocked, robot.length_m, robot.width_m) > terrain.margin_m
+    # In a narrow gap the body may not fit facing the target, so it may stand a little askew.
+    askew = np.repeat(_ASKEW_RAD, usable.sum())
+    spots, metres, gaps = (
+        np.concatenate([a[usable]] * len(_ASKEW_RAD)) for a in (spots, metres, gaps)
     )
-    if not usable.any():
+    poses = np.column_stack([spots, wrap(np.arctan2(*(centre - spots).T[::-1]) + askew)])
+    blocked = outline(terrain.blocked[window], grid)
+    fits = clearances(poses, blocked, robot.length_m, robot.width_m) > terrain.margin_m - 0.015
+    if not fits.any():
         return None
-    spots, yaws, metres, gaps = spots[usable], poses[usable, 2], metres[usable], gaps[usable]
+    poses, metres, gaps, askew = (a[fits] for a in (poses, metres, gaps, askew))
+    spots, yaws = poses[:, :2], poses[:, 2] - askew
 
     ranges = np.linalg.norm(centre - spots, axis=1)
     known_sides = np.arctan2(*(centre - np.array(target.seen_from)).T[::-1])
@@ -65,6 +70,7 @@ def find_vantage(
     cost = (
         metres
         + _HIDDEN * hidden
+        + _ASKEW * (askew != 0)
         + _TRIED * np.maximum(1 - _nearest(spots, tried) / _ANOTHER_SPOT_M, 0)
         + _FAR_PER_M * np.maximum(gaps - 0.8 * within_m, 0)
         + _OUT_OF_FRAME * ((1 - framed) / 2) ** 2
@@ -74,7 +80,7 @@ def find_vantage(
     if walled.all():
         return None
     best = int(np.where(walled, np.inf, cost).argmin())
-    return Pose(*poses[usable][best].tolist())
+    return Pose(*poses[best].tolist())
 
 
 def body_of(terrain: Terrain, extent: Extent) -> Array:

@@ -1,10 +1,12 @@
 """Getting close to candidates: where to stand, and when enough has been seen."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 
 from tandem.geometry import Point2, Pose
-from tandem.places import Instance
+from tandem.places import Instance, Place
+from tandem.vocabulary import category
 from tandem_planner.decisions import Situation
 from tandem_planner.settings import PlannerSettings
 
@@ -14,9 +16,11 @@ _LOOKS_BEFORE_ASKING = 2
 _MOST_VISITS = 4
 """After this many, the robot stops insisting on a clear view."""
 _THERE_M, _THERE_RAD = 0.25, 0.35
+_FACING_RAD = 0.47
 _ARRIVAL_SLACK_M = 0.1
-_FURTHER_M = 0.13
-"""Where no spot is as near as wanted, this much further is tried first."""
+_FURTHER_M = (0.0, 0.13, 0.5)
+"""Where no spot is as near as wanted, these are tried in turn."""
+_WAY_ROUND_M, _MOST_DETOURS = 4.0, 12
 
 
 class Approaches:
@@ -25,6 +29,7 @@ class Approaches:
     def __init__(self, settings: PlannerSettings) -> None:
         self._settings = settings
         self._visits: dict[int, list[Point2]] = defaultdict(list)
+        self._detours: Counter[int] = Counter()
         self._aim: tuple[Instance, Pose] | None = None
 
     def head_for(self, candidate: Instance, vantage: Pose) -> None:
@@ -54,14 +59,16 @@ class Approaches:
         settings, executor = self._settings, situation.executor
         pose, visits = situation.pose, self._visits[candidate.id]
         asked = situation.facts.confirmations_of(candidate.extent)
-        reaches = [settings.stop_within_m, settings.stop_within_m + _FURTHER_M]
+        reaches = [settings.stop_within_m + further_m for further_m in _FURTHER_M]
         reaches.append(max(settings.confirm_within_m, reaches[-1]))
         if to_ask and candidate.probability >= _SURE and not asked and not visits:
             reaches = [settings.confirm_within_m]
 
         insisting = len(visits) < _MOST_VISITS
-        shown = executor.in_view(candidate.extent) or not insisting
-        facing = shown and abs(pose.bearing_to(candidate.extent.centre)) < _THERE_RAD
+        last_seen_here = pose.distance_to(candidate.seen_from[-1]) < _THERE_M
+        just_seen = last_seen_here and candidate.last_seen_s >= situation.observed_s
+        shown = just_seen or not insisting or executor.in_view(candidate.extent)
+        facing = shown and abs(pose.bearing_to(candidate.extent.centre)) < _FACING_RAD
         # An answer of "I can't tell" would be the same from the same spot.
         futile = to_ask and any(fact.pose.distance_to(pose.xy) < _THERE_M for fact in asked)
         content = self.settled(candidate, situation) and not futile
@@ -75,4 +82,41 @@ class Approaches:
                 return vantage
             if here:
                 return pose
-        return None
+        return self._where_it_was_seen(candidate, situation)
+
+    def _where_it_was_seen(self, candidate: Instance, situation: Situation) -> Pose | None:
+        """The map shows no clear view of it, but the camera has had one."""
+        centre, reach_m = candidate.extent.centre, self._settings.confirm_within_m
+        spots = [
+            Pose(*spot)
+            for spot in candidate.seen_from
+            if math.dist(spot, centre[:2]) <= reach_m
+            and all(math.dist(spot, at) > _THERE_M for at in situation.shut)
+        ]
+        if not spots or len(self._visits[candidate.id]) >= 2 * _MOST_VISITS:
+            return None
+        nearest = min(spots, key=lambda spot: spot.distance_to(centre))
+        return Pose(*nearest.xy, nearest.bearing_to(centre))
+
+    def way_round(
+        self, candidate: Instance, stand: Pose, places: Sequence[Place], situation: Situation
+    ) -> Place | None:
+        """A place from which to map a nearer spot than `stand`, if that is too far to stop at."""
+        centre, near_m = candidate.extent.centre, self._settings.stop_within_m + _FURTHER_M[1]
+        width_m = min(candidate.extent.width_m, category(candidate.category).width_m)
+        range_m = stand.distance_to(centre) - width_m / 2
+        if range_m <= near_m + _ARRIVAL_SLACK_M or self._detours[candidate.id] >= _MOST_DETOURS:
+            return None
+        metres = situation.executor.walking_distances(
+            [situation.pose.xy, *(p.position for p in places)]
+        )[0, 1:]
+        useful = [
+            (math.dist(place.position, centre[:2]) + 0.1 * way_m, place)
+            for place, way_m in zip(places, metres.tolist(), strict=True)
+            if place.unexplored_m2 > 0.1
+            and min(math.dist(at, centre[:2]) for at in (place.position, place.focus))
+            < _WAY_ROUND_M
+            and 3 * way_m + _WAY_ROUND_M < situation.path_left_m
+        ]
+        self._detours[candidate.id] += 1
+        return min(useful, key=lambda option: option[0])[1] if useful else None

@@ -5,6 +5,7 @@ look-alikes are scattered at random, the chance that the wanted one is at a hypo
 share of the total weight. docs/belief.md derives this.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -150,6 +151,10 @@ def _pointing_fit(fact: Fact, candidates: Sequence[Instance], size: int, error: 
     pointed[: len(candidates)] = [fact.is_about(candidate.extent) for candidate in candidates]
     if fact.reading.yes is None:
         return np.ones(size)
+    if fact.reading.yes and fact.point and pointed.any():
+        # Shared with a neighbour or a stray track, a yes would leave a tie that nothing can break.
+        apart_m = [math.dist(candidate.extent.centre, fact.point) for candidate in candidates]
+        pointed = np.arange(size) == np.argmin(apart_m)
     return np.where(pointed == fact.reading.yes, 1.0, error / (1 - error))
 
 

@@ -97,6 +97,13 @@ class BeliefNavigator:
         stand = self._approaches.stand(candidate, situation, to_ask) or self._approaches.stand(
             candidate, situation
         )
+        if (
+            stand
+            and not to_ask
+            and (place := self._approaches.way_round(candidate, stand, belief.places, situation))
+        ):
+            reason = f"Looking for a way to get nearer to {name}: {chance:.0%} that it is the one."
+            return Decision(Move(place.position, place.headings_rad), reason)
         if stand and stand != situation.pose:
             purpose = "to ask about it" if to_ask else "to stop there"
             purpose = (

@@ -99,6 +99,12 @@ def test_dont_know_changes_nothing_and_two_facts_outvote_a_wrong_one():
     assert belief_of(PAIR, answers).probabilities[1] > 0.9
 
 
+def test_a_yes_goes_to_one_candidate_however_close_the_next_is():
+    crowd = [("red", "kitchen")] * 100  # Neighbours are 25 cm apart.
+    chances = belief_of(crowd, [(Reading(yes=True), 0)]).probabilities
+    assert chances[0] > 10 * chances[1]
+
+
 def test_unexplored_floor_keeps_a_lone_candidate_in_doubt():
     assert belief_of(PAIR[:1]).probabilities[0] > 0.95
     assert belief_of(PAIR[:1], unexplored_m2=100).probabilities[0] < 0.35
