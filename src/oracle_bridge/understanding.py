@@ -2,19 +2,24 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import cast
+from typing import NamedTuple, cast
 
 from oracle_bridge.mentions import Mention, mentions
 from oracle_bridge.verdicts import verdict
-from oracle_bridge.words import is_english, split, tag
+from oracle_bridge.words import cue, is_english, split, tag
 from tandem.dialogue import Reading, Topic, Turn
 from tandem.errors import BadInput
 from tandem.vocabulary import category
 
 MAX_CHARACTERS = 2000
 
-_Claim = tuple[str, str, Mention]
-"""A field of `Reading`, its value, and where that was said."""
+
+class _Claim(NamedTuple):
+    """A value for a field of `Reading`, and where that was said."""
+
+    field: str
+    value: str
+    mention: Mention
 
 
 def understand(text: str, topic: Topic) -> Reading:
@@ -25,17 +30,14 @@ def understand(text: str, topic: Topic) -> Reading:
     phrases = tag(words)
     said = mentions(phrases)
     if topic == "goal":
-        said = _with_target(
-            said, asked=any(phrase.role == "seek" for phrase in phrases), alone=len(phrases) <= 3
-        )
-    yes = verdict(words) if topic == "confirmation" else None
+        asked = any(phrase.role == "seek" for phrase in phrases)
+        said = _with_target(said, asked=asked, alone=len(phrases) <= 3)
+    yes = verdict(phrases) if topic == "confirmation" else None
+    if yes is False:  # "No, that's the red one" describes the wrong object.
+        said = [mention for mention in said if not mention.pointed_at]
+    if yes is not None and "right" in words and not cue("right is a side") & set(words):
+        said = [mention for mention in said if mention.turn != "right"]
     claims = [claim for mention in said for claim in _claims(mention, topic)]
-    if (
-        topic == "confirmation"
-        and (yes is not None and "right" in words)
-        and not {"your", "turn", "on", "to"} & set(words)
-    ):
-        claims = [claim for claim in claims if claim[:2] != ("turn", "right")]
     return replace(_settle(claims), yes=yes)
 
 
@@ -65,70 +67,84 @@ def _with_target(said: list[Mention], asked: bool, alone: bool) -> list[Mention]
     for links in ({None}, {"to"}, {"near"} if all(m.thing or m.room for m in said) else set()):
         if targets := [m for m in things if m.link in links and (not m.denied or m.colour)]:
             break
-    first = said.index(targets[0]) if targets else 0
-    return [
-        replace(m, link="target")
-        if m in targets
-        else replace(m, link="near")
-        if m.link == "to" and m.listed and n < first
-        else m
-        for n, m in enumerate(said)
-    ]
+    if not targets:
+        return said
+    fetched = [m for m in targets if m.verb in cue("fetching") and not m.denied]
+    wanted = (fetched or targets)[0]
+    position = said.index(wanted)
+
+    def link(index: int, mention: Mention) -> str | None:
+        if mention in targets:
+            # "My phone is dead, find the charger" opens with the reason for asking.
+            is_reason = index < position and mention.thing != wanted.thing
+            return "aside" if is_reason else "target"
+        if mention.link == "to" and index < position and mention.listed:
+            return "near"  # "Go to the sofa and pick up the teddy."
+        if mention.link == "to" and index > position and mention.verb in cue("delivering"):
+            return "aside"
+        return mention.link
+
+    return [replace(mention, link=link(index, mention)) for index, mention in enumerate(said)]
 
 
 def _claims(mention: Mention, topic: Topic) -> Iterator[_Claim]:
+    """What one mention says about the wanted object."""
     link, thing = mention.link, mention.thing
     if mention.turn and topic != "goal":
-        yield "turn", mention.turn, mention
+        yield _Claim("turn", mention.turn, mention)
     on_the_way = (
         link == "aside" or (link == "near" and not thing) or (topic == "route" and link != "in")
     )
     if mention.room and not on_the_way:
-        yield "room", mention.room, mention
+        yield _Claim("room", mention.room, mention)
     bare_landmark = topic == "region" and link is None and category(thing or "").furniture
     if thing and (link in {"near", "in", "from"} or bare_landmark):
         if (mention.listed or mention.opener) and not (topic == "route" and thing == "door"):
-            yield "near", thing, mention
+            yield _Claim("near", thing, mention)
     elif link != "aside" and (link != "to" or not thing):
-        if thing and (
-            link == "target"
-            or (topic != "goal" and mention.listed and link is None and thing != "door")
-        ):
-            yield "category", thing, replace(mention, denied=mention.denied and not mention.colour)
+        named_in_answer = topic != "goal" and mention.listed and link is None and thing != "door"
+        if thing and (link == "target" or named_in_answer):
+            # "Not the blue vase" denies the colour only.
+            denied = mention.denied and not mention.colour
+            yield _Claim("category", thing, replace(mention, denied=denied))
         if mention.colour and thing != "door":
-            yield "colour", mention.colour, mention
+            yield _Claim("colour", mention.colour, mention)
 
 
 def _settle(claims: list[_Claim]) -> Reading:
-    """For each field, the first thing said since the speaker last corrected that field."""
-    excluded = [value for field, value, said in claims if said.denied and field != "category"]
-    chosen: dict[str, _Claim] = {}
-    undecided = set()
-    for field, value, said in (claim for claim in claims if not claim[2].denied):
-        if field not in chosen or said.revision > chosen[field][2].revision:
-            if (
-                field == "room"
-                and "room" in chosen
-                and "near" in chosen
-                and chosen["near"][2].revision < said.revision
-            ):
-                del chosen["near"]  # It belonged to the room that was withdrawn.
-            chosen[field] = field, value, said
-            undecided.discard(field)
-        elif said.alternative and value != chosen[field][1] and field != "category":
-            undecided.add(field)
-    values = {field: value for field, value, _ in chosen.values() if field not in undecided}
-    retracted = {
-        field
-        for field, value, said in claims
-        if said.denied and values.get(field) == value and said.revision > chosen[field][2].revision
-    }
-    values = {field: value for field, value in values.items() if field not in retracted}
+    """The reading that is left once corrections and denials are taken into account."""
+    fields = dict.fromkeys(claim.field for claim in claims)
+    standing = (_standing([claim for claim in claims if claim.field == field]) for field in fields)
+    chosen = {claim.field: claim for claim in standing if claim}
+    room, near = chosen.get("room"), chosen.get("near")
+    if room and near and near.mention.revision < room.mention.revision:
+        earlier = (c for c in claims if c.field == "room" and not c.mention.denied)
+        if next(earlier) != room:
+            del chosen["near"]  # It belonged to the room that was withdrawn.
+    values = {field: claim.value for field, claim in chosen.items()}
+    denied = [c.value for c in claims if c.mention.denied and c.field != "category"]
     return Reading(
         category=values.get("category"),
         colour=values.get("colour"),
         room=values.get("room"),
         near=values.get("near"),
         turn=cast(Turn | None, values.get("turn")),
-        excluded=tuple(dict.fromkeys(value for value in excluded if value not in values.values())),
+        excluded=tuple(dict.fromkeys(value for value in denied if value not in values.values())),
     )
+
+
+def _standing(claims: list[_Claim]) -> _Claim | None:
+    """Of one field's claims, the first since the last correction, unless it is left in doubt."""
+    asserted = [claim for claim in claims if not claim.mention.denied]
+    if not asserted:
+        return None
+    revision = asserted[-1].mention.revision
+    first, *rest = (claim for claim in asserted if claim.mention.revision == revision)
+    undecided = first.field != "category" and any(
+        claim.mention.alternative and claim.value != first.value for claim in rest
+    )
+    retracted = any(
+        claim.mention.denied and claim.value == first.value and claim.mention.revision > revision
+        for claim in claims
+    )
+    return None if undecided or retracted else first

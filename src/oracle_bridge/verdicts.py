@@ -1,8 +1,9 @@
 """Reads a yes or a no. Whatever is not plainly one of them is neither."""
 
 import re
+from collections.abc import Iterator
 
-from oracle_bridge.words import LANGUAGE, listed, tag
+from oracle_bridge.words import LANGUAGE, PAUSE, Phrase, listed
 
 
 def _any_of(phrases: str) -> re.Pattern[str]:
@@ -14,35 +15,46 @@ _PATTERNS = {
     said: re.compile("|".join(f"(?:{rule})" for rule in _RULES[key]))
     for said, key in ((True, "yes"), (False, "no"))
 }
-_PADDING, _DOUBT = _any_of(_RULES["padding"]), _any_of(_RULES["doubt"])
+_PADDING, _DOUBT, _OBJECTION, _STALLING = (
+    _any_of(_RULES[key]) for key in ("padding", "doubt", "objection", "stalling")
+)
+_OPENERS, _WITHDRAWALS = listed(_RULES["openers"]), listed(_RULES["withdrawals"])
 
 
-def verdict(words: list[str]) -> bool | None:
+def verdict(phrases: list[Phrase]) -> bool | None:
     """What the last settled part of an answer says, unless it doubts or contradicts itself."""
+    if any(phrase.role == "unsure" for phrase in phrases):
+        return None
     said: set[bool] = set()
-    doubtful = corrected = False
-    clause: list[str] = []
-    for phrase in [*tag(words), None]:
-        if phrase and phrase.role not in {"break", "correction"}:
-            clause.append(phrase.text)
-            doubtful |= phrase.role == "unsure"
-            continue
-        text, clause = " ".join(clause), []
-        if phrase and phrase.text in {"so", "no sorry"} and (text.endswith("think") or not text):
-            text = f"{text} {phrase.text}".strip()
-        doubtful |= bool(_DOUBT.search(text))
-        readings = set() if phrase and phrase.text == "?" else _readings(text)
+    corrected = contrasted = False
+    for clause, end in _clauses(phrases):
+        if _DOUBT.search(clause):
+            return None
+        readings = set() if end.text == "?" else _readings(clause)
         if readings and corrected:
             said, corrected = set(), False
         said |= readings
-        corrected |= bool(phrase and phrase.role == "correction")
-        if (
-            phrase
-            and phrase.role == "correction"
-            and phrase.text.split()[-1] in {"wait", "no", "on", "that"}
-        ):
-            said = {False} if said == {True} and "no" in phrase.text.split() else set()
-    return said.pop() if len(said) == 1 and not doubtful else None
+        if (contrasted and _OBJECTION.search(clause)) or _STALLING.search(clause):
+            said.discard(True)  # "Yes, but mine is blue"; "sure, let me check".
+        if end.text in _WITHDRAWALS:
+            said = {False} if said == {True} and "no" in end.text.split() else set()
+        corrected |= end.role == "correction"
+        contrasted |= end.text == "but"
+    return said.pop() if len(said) == 1 else None
+
+
+def _clauses(phrases: list[Phrase]) -> Iterator[tuple[str, Phrase]]:
+    """The text of each clause, and the phrase that ends it."""
+    words: list[str] = []
+    for phrase in [*phrases, Phrase("break", PAUSE, PAUSE)]:
+        if phrase.role not in {"break", "correction"}:
+            words.append(phrase.text)
+            continue
+        # These end a clause, but are part of the verdict in "I think so" and a bare "no sorry".
+        if (words[-1:], phrase.text) in ((["think"], "so"), (["believe"], "so"), ([], "no sorry")):
+            words.append(phrase.text)
+        yield " ".join(words), phrase
+        words = []
 
 
 def _readings(clause: str) -> set[bool]:
@@ -51,15 +63,7 @@ def _readings(clause: str) -> set[bool]:
     found = {
         said
         for said, pattern in _PATTERNS.items()
-        for text in (clause, bare)
-        if pattern.fullmatch(text)
+        if pattern.fullmatch(clause) or pattern.fullmatch(bare)
     }
-    if clause == "so" or not found:
-        return set()
-    rest = bare.partition(" ")[2]
-    opener = bare.split()[0] if bare else ""
-    return (
-        found | _readings(rest)
-        if rest and opener in {"yes", "yeah", "yep", "yup", "no", "nope", "nah"}
-        else found
-    )
+    opener, _, rest = bare.partition(" ")
+    return found | _readings(rest) if found and opener in _OPENERS else found

@@ -40,6 +40,12 @@ def listed(phrases: str) -> list[str]:
     return [phrase.strip() for phrase in phrases.split(",")]
 
 
+@cache
+def cue(name: str) -> frozenset[str]:
+    """One of the lists under `cues` in `language.yaml`."""
+    return frozenset(listed(LANGUAGE["cues"][name]))
+
+
 def _entries() -> Iterator[tuple[str, str, str]]:
     """Each phrase with its role and value. Later entries win."""
     for role, phrases in LANGUAGE["roles"].items():
@@ -47,6 +53,8 @@ def _entries() -> Iterator[tuple[str, str, str]]:
     for turn, phrases in LANGUAGE["turns"].items():
         yield from ((phrase, "turn", turn) for phrase in listed(phrases))
     yield from ((phrase, "onwards", "ahead") for phrase in listed(LANGUAGE["onwards"]))
+    for room, phrases in LANGUAGE["room paraphrases"].items():
+        yield from ((phrase, "room", room) for phrase in listed(phrases))
     nouns = {"object": ("furniture", "things", "rarer things"), "room": ("rooms", "other places")}
     for role, groups in nouns.items():
         names = synonyms(*groups)
@@ -66,6 +74,8 @@ _CONTENT = [
     if role in {"colour", "object", "room", "turn"}
     for word in phrase
 ]
+_SPELLINGS = list(dict.fromkeys([*_CONTENT, *_KNOWN]))
+"""What a typo may be mended to. Names come first, so that they win ties."""
 _VERDICT_WORDS = set(
     re.findall(r"[a-z]+", " ".join([*LANGUAGE["verdicts"]["yes"], *LANGUAGE["verdicts"]["no"]]))
 )
@@ -87,8 +97,12 @@ def split(text: str) -> list[str]:
     text = unicodedata.normalize("NFKC", text).casefold()
     text = "".join(letter for letter in text if unicodedata.category(letter) != "Cf")
     text = re.sub(r"</?\w+>", " ", text)
+    # The tag in "it's red, isn't it" denies nothing.
+    text = re.sub(r"(\bit(?:'s| is) [\w ]+),? isn't it\b", r"\1", text)
     text = re.sub(r"\b(ca|wo|ai)n't", r"\1nt", text)
     text = re.sub(r"\b(it|that|there|where|what|here|mine|one|this)'s\b", r"\1 is", text)
+    text = re.sub(r"\b(?:(?:my|our|the) )?(\w+)'s\b(?= ?(\w*))", _apostrophe_s, text)
+    text = re.sub(r"\bo'? ?clock", "oclock", text)
     text = re.sub(r"n't\b|'(re|m|ve|ll|d|s)\b", lambda found: _SUFFIXES.get(found[0], ""), text)
     text = re.sub(r"\bu[- ]turn", "turn around", text)
     words = []
@@ -100,6 +114,16 @@ def split(text: str) -> list[str]:
     return words
 
 
+def _apostrophe_s(found: re.Match[str]) -> str:
+    """Writes out "the key's in the hall", and hides owners so that none is taken for a thing."""
+    whole, owner, following = found[0].removesuffix("'s"), found[1], found[2]
+    if following in cue("after is"):
+        return f"{whole} is"
+    if owner in _KNOWN:  # "The laptop's charger", "the kid's room", "let's".
+        return whole
+    return "theirs" if following in {"", "is", "was", "one"} else "their"
+
+
 def tag(words: list[str]) -> list[Phrase]:
     """The longest known phrase at each position."""
     phrases: list[Phrase] = []
@@ -107,15 +131,18 @@ def tag(words: list[str]) -> list[Phrase]:
     while start < len(words):
         spans = (tuple(words[start : start + length]) for length in range(_LONGEST, 0, -1))
         span = next((span for span in spans if span in _LEXICON), (words[start],))
-        unknown = (
-            "word" if words[start][0].isalnum() else "break" if words[start] in ",?" else "filler"
-        )
-        role, value = _LEXICON.get(span, (unknown, words[start]))
+        role, value = _LEXICON.get(span, (_unlisted_role(words[start]), words[start]))
         if role == "seek" and phrases and phrases[-1].text in {"the", "my", "a", "an"}:
             role = "word"  # "The guide" and "my pass" are things.
         phrases.append(Phrase(role, value, " ".join(span)))
         start += len(span)
     return phrases
+
+
+def _unlisted_role(word: str) -> str:
+    if word in {PAUSE, "?"}:
+        return "break"
+    return "word" if word[0].isalnum() else "filler"
 
 
 def _mended(word: str) -> str:
@@ -131,25 +158,15 @@ def _mended(word: str) -> str:
         if unstretched in _KNOWN and not is_english(word):
             return unstretched
     options = process.extract(
-        word,
-        dict.fromkeys([*_CONTENT, *_KNOWN]).keys(),
-        scorer=OSA.distance,
-        score_cutoff=1 + (len(word) > 6),
-        limit=None,
+        word, _SPELLINGS, scorer=OSA.distance, score_cutoff=1 + (len(word) > 6), limit=None
     )
+    # The likeliest slip has the fewest edits, then only swaps letters, then keeps the first one.
     slips = [
-        (
-            distance,
-            sorted(known) != sorted(word),
-            known[0] != word[0],
-            -len(known),
-            rank,
-            known,
-        )
-        for known, distance, rank in options
-        if _plausible(word, known, int(distance))
+        (edits, sorted(known) != sorted(word), known[0] != word[0], -len(known), rank, known)
+        for known, edits, rank in options
+        if _plausible(word, known, int(edits))
     ]
-    return str(min(slips)[-1]) if slips and not is_english(word) else word
+    return min(slips)[-1] if slips and not is_english(word) else word
 
 
 def _plausible(word: str, known: str, distance: int) -> bool:

@@ -47,6 +47,53 @@ goal:
   "go to the kitchen": {category: null, room: kitchen}
   "qwrtzp": {category: null}
   "???": {category: null}
+  "hey robot, any chance you could track down my green rucksack?": {category: backpack, colour: green}
+  "my phone's dead, can you find the charger": {category: charger}
+  "I'm thirsty, get me a bottle from the kitchen": {category: bottle, room: kitchen}
+  "It's raining so I need my umbrella": {category: umbrella}
+  "pls find teh blak suitcase": {category: suitcase, colour: black}
+  "check whether the stove is off": {category: stove}
+  "empty the bin under the desk": {category: trash can, near: desk}
+  "forget the laptop, find the guitar": {category: guitar}
+  "find the kettle instead of the toaster": {category: kettle}
+  "find the vase, it's white and it's in the dining room": {category: vase, colour: white, room: dining room}
+  "find the light green pillow": {category: pillow, colour: green}
+  "locate the nearest chair": {category: chair}
+  "find the box that has books in it": {category: box}
+  "I'm in the kitchen, bring me the laptop from the office": {category: laptop, room: office}
+  "bring the teddy from the bedroom to the living room": {category: teddy bear, room: bedroom}
+  "find my tennis racket": {category: tennis racket}
+  "find the laptop bag": {category: laptop bag}
+  "find the lamp in the bedroom, sorry, office": {category: lamp, room: office}
+  "can u get my headphones thx": {category: headphones}
+  "good morning! how are you?": {category: null}
+  "would you mind grabbing the brown briefcase": {category: briefcase, colour: brown}
+  "find the tea towel": {category: towel}
+  "find the hammer in the garage": {category: hammer}
+  "don't bring the red mug, bring the white one": {category: mug, colour: white}
+  "find the chair that isn't black": {category: chair}
+  "look under the bed for my slippers": {category: shoes, near: bed}
+  "find the toolbox asap": {category: toolbox}
+  "when you get a sec, fetch the radio": {category: radio}
+  "find the pillow which is on the grey couch": {category: pillow, near: sofa}
+  "I spilled my tea, grab a towel from the bathroom": {category: towel, room: bathroom}
+  "Dad's reading glasses, they're on the desk": {category: glasses, near: desk}
+  "take the white bowl to the dining room": {category: bowl, colour: white, room: null}
+  "we're out of coffee so find the kettle": {category: kettle}
+  "I need to find a screwdriver": {category: screwdriver}
+  "go grab the skateboard from the hallway": {category: skateboard, room: hallway}
+  "your next task is to locate a black chair": {category: chair, colour: black}
+  "not the lamp, the fan": {category: fan}
+  "find me somewhere to sit": {category: null}
+  "blue backpack, office, thanks": {category: backpack, colour: blue, room: office}
+  "I can't seem to find the tv remote": {category: remote}
+  "find the book I was reading": {category: book}
+  "find the plant that needs watering": {category: plant}
+  "approach the piano slowly": {category: piano}
+  "fetch my wife's red handbag off the bed": {category: handbag, colour: red, near: bed}
+  "the laptop's in the study, go get it": {category: laptop, room: office}
+  "find the stool beside the black piano": {category: stool, near: piano}
+  "before dinner, find the vase": {category: vase}
 appearance:
   "Dark blue, with a white logo": {colour: blue}
   "kind of silver": {colour: grey}
@@ -67,6 +114,32 @@ appearance:
   "the one next to the red chair": {colour: null, near: chair}
   "anything but black": {colour: null, excluded: [black]}
   "Red, if I remember right.": {colour: red, turn: null}
+  "bright yellow with black stripes": {colour: yellow}
+  "neither black nor white": {colour: null}
+  "either red or orange, can't remember": {colour: null}
+  "it used to be white but now it's grey": {colour: grey}
+  "it's big and round": {colour: null}
+  "I don't know, maybe green?": {colour: green}
+  "it's the black one next to the white sofa": {colour: black}
+  "white, and it's in the kitchen": {colour: white, room: kitchen}
+  "I wouldn't call it blue, more like green": {colour: green}
+  "it's blue not green": {colour: blue}
+  "my wife's is red, mine is black": {colour: black}
+  "mine is black, the red one is my brother's": {colour: black}
+  "has a white logo but it's mostly black": {colour: black}
+  "blue, I mean green": {colour: green}
+  "wait, let me think... yellow": {colour: yellow}
+  "I read the label, it was long": {colour: null}
+  "a sort of faded green": {colour: green}
+  "I wouldn't say it's red": {colour: null}
+  "was blue, but I painted it white": {colour: white}
+  "the lid is black but the rest is red": {colour: red}
+  "brown leather, quite worn": {colour: brown}
+  "i thought it was red but it's actually pink": {colour: pink}
+  "it isn't black, that's for sure": {colour: null}
+  "I never said it was green": {colour: null}
+  "the grey one is John's, I want the white one": {colour: white}
+  "any colour is fine": {colour: null}
 region:
   "I left it in the kitchen": {room: kitchen, turn: null}
   "bathrom, by teh sink": {room: bathroom, near: sink}
@@ -86,6 +159,44 @@ region:
   "I didn't leave it in the bedroom": {room: null, excluded: [bedroom]}
   "either the kitchen or the lounge": {room: null}
   "no clue": {room: null, near: null, excluded: []}
+  "should be in the study": {room: office}
+  "I last saw it in the loo": {room: bathroom}
+  "the room where I sleep": {room: bedroom}
+  "not in the bedroom, I already checked": {room: null}
+  "I already checked the kitchen, try the office": {room: office}
+  "it was in the kitchen but I moved it to the office": {room: office}
+  "in the hall, near the bench": {room: hallway, near: bench}
+  "office. actually scratch that, meeting room": {room: meeting room}
+  "it's in my son's room": {room: bedroom}
+  "dunno, living room maybe": {room: living room}
+  "I'm in the office but the mug is in the kitchen": {room: kitchen}
+  "go past the kitchen, it's in the laundry": {room: laundry room}
+  "under the kitchen table": {room: kitchen, near: table}
+  "I doubt it's in the bathroom": {room: null}
+  "don't bother with the kitchen, it's in the lounge": {room: living room}
+  "somewhere close to the piano": {room: null, near: piano}
+  "the bedroom, not the bathroom": {room: bedroom}
+  "I never take it to the bedroom": {room: null}
+  "it's in the bedroom, opposite the bathroom": {room: bedroom}
+  "I left it in the living rm": {room: living room}
+  "why not try the bedroom": {room: bedroom}
+  "I couldn't find it in the kitchen": {room: null}
+  "didn't see it in the lounge, try the hall": {room: hallway}
+  "check if it's in the bathroom": {room: bathroom}
+  "it's in the office, if it's not there try the lobby": {room: office}
+  "not the one in the bedroom": {room: null}
+  "it's usually in the den but today it's in the bedroom": {room: bedroom}
+  "ktichen, next to the frige": {room: kitchen, near: fridge}
+  "in mum's room on the dresser": {room: bedroom, near: dresser}
+  "the bathroom's empty, look in the laundry": {room: laundry room}
+  "between the sofa and the tv": {room: null, near: sofa}
+  "leave the kitchen and go to the bedroom": {room: bedroom}
+  "you won't find it in the office": {room: null}
+  "somewhere other than the lounge": {room: null}
+  "where we watch tv": {room: living room}
+  "I was in the lounge when I last had it": {room: living room}
+  "bedroom or bathroom, dunno": {room: null}
+  "there's nothing in the kitchen": {room: null}
 route:
   "left": {turn: left}
   "right": {turn: right}
@@ -107,6 +218,34 @@ route:
   "I left it somewhere": {turn: null}
   "all right, turn left": {turn: left}
   "left or right, I forget": {turn: null}
+  "second door on the right": {turn: right}
+  "it's right in front of you": {turn: ahead}
+  "right, so go left": {turn: left}
+  "I left it in the kitchen": {turn: null, room: kitchen}
+  "you're going the wrong way": {turn: back}
+  "to your left-hand side": {turn: left}
+  "no idea which way": {turn: null}
+  "left or right, I'm not sure": {turn: null}
+  "all right, let me think": {turn: null}
+  "I can't tell you right now": {turn: null}
+  "bear left after the sofa": {turn: left}
+  "it's behind the sofa": {turn: null}
+  "before you turn right, go straight": {turn: ahead}
+  "head forwards a few metres": {turn: ahead}
+  "take a left into the bedroom": {turn: left, room: bedroom}
+  "don't turn, just keep walking": {turn: ahead}
+  "go right back where you started": {turn: back}
+  "keep heading the same way": {turn: ahead}
+  "turn left right now": {turn: left}
+  "no need to turn back": {turn: null}
+  "go right, not left": {turn: right}
+  "left is a dead end, go right": {turn: right}
+  "right, turn left here": {turn: left}
+  "that's right, keep going": {turn: ahead}
+  "you missed it, it's behind you": {turn: back}
+  "there's nothing left to say": {turn: null}
+  "right after the kitchen, turn left": {turn: left}
+  "sorry I've no sense of direction": {turn: null}
 confirmation:
   "Yes!!": {"yes": true}
   "y": {"yes": true}
@@ -153,3 +292,29 @@ confirmation:
   "no instructions": {"yes": null}
   "it's on the right": {"yes": null, turn: right}
   "": {"yes": null}
+  "yeah that's the one": {"yes": true}
+  "hard to tell from here": {"yes": null}
+  "no, sorry, yes it is": {"yes": true}
+  "ok let me check": {"yes": null}
+  "one sec, I'll be right there": {"yes": null}
+  "can you get closer": {"yes": null}
+  "sure, give me a minute to look": {"yes": null}
+  "right colour, wrong room": {"yes": false}
+  "yes the red one": {"yes": true, colour: red}
+  "no that's the red one, I want the green one": {"yes": false, colour: green}
+  "I can't say yes or no": {"yes": null}
+  "that's not what I asked for": {"yes": false}
+  "yes, no need to keep looking": {"yes": true}
+  "please don't block the door": {"yes": null}
+  "not now, I'm busy": {"yes": null}
+  "I'm not wearing my glasses": {"yes": null}
+  "sorry, say that again": {"yes": null}
+  "never seen that before": {"yes": false}
+  "that is definitely not the one": {"yes": false}
+  "no, the other one": {"yes": false}
+  "no, I can't tell": {"yes": null}
+  "let me see... yes": {"yes": true}
+  "right, let me think": {"yes": null}
+  "it's too dark to see": {"yes": null}
+  "isn't that the red one?": {"yes": null}
+  "yes that's right, thank you so much": {"yes": true}
