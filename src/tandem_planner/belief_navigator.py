@@ -100,10 +100,10 @@ class BeliefNavigator:
         if (
             stand
             and not to_ask
-            and (place := self._approaches.way_round(candidate, stand, belief.places, situation))
+            and (detour := self._approaches.way_round(candidate, stand, belief.places, situation))
         ):
             reason = f"Looking for a way to get nearer to {name}: {chance:.0%} that it is the one."
-            return Decision(Move(place.position, place.headings_rad), reason)
+            return Decision(Move(detour.position, detour.headings_rad), reason)
         if stand and stand != situation.pose:
             purpose = "to ask about it" if to_ask else "to stop there"
             purpose = (
