@@ -20,6 +20,7 @@ from tandem.settings import (
 
 _Settings = TypeVar("_Settings", bound=Section)
 _Option = TypeVar("_Option", str, int, float, bool)
+_OF_RCLPY = ("use_sim_time", "start_type_description_service")
 
 
 class Parameters:
@@ -69,7 +70,7 @@ class Parameters:
 
     def refuse_unknown(self) -> None:
         """Call this once all are declared. Other nodes' settings may share a parameter file."""
-        known = ["use_sim_time", *(p.name for p in self.declared if "." not in p.name)]
+        known = [*_OF_RCLPY, *(p.name for p in self.declared if "." not in p.name)]
         for name in self._given:
             if name not in known and name.partition(".")[0] not in (*SECTIONS, "qos_overrides"):
                 raise BadInput(
