@@ -66,6 +66,10 @@ class BeliefNavigator:
             worths *= [
                 1 + _COMMITMENT * (math.dist(at, last) < _SAME_GOAL_M) for at in options.stands
             ]
+        unsearched = hopeful & (np.arange(len(worths)) >= len(belief.candidates))
+        if situation.facts.unresponsive and unsearched.any():
+            # Nobody will catch a wrong stop, so any look-alike has to be found first.
+            hopeful, worths = unsearched, worths * unsearched
         decided = hopeful & (acts == Act.STOP) & (belief.probabilities[:-1] > _DECIDED)
         best = int(np.argmax(decided if decided.any() else worths))
         return best, Act(acts[best])
