@@ -121,8 +121,12 @@ class User:
         """The goal's handle, and the future of its result."""
         until(self.goals.server_is_ready)
         request = interfaces.FIND_OBJECT.type.Goal(text=text, **goal)
-        handle = result_of(self.goals.send_goal_async(request, feedback_callback=on_feedback))
-        return handle, handle.get_result_async()
+        handle = result_of(self.from_spin(self.goals.send_goal_async, request, on_feedback))
+        return handle, self.from_spin(handle.get_result_async)
+
+    def from_spin(self, send, *arguments):
+        """rclpy drops an action's reply that beats the sending thread to its own bookkeeping."""
+        return result_of(self.executor.create_task(send, *arguments))
 
     def speed(self):
         twist = self.latest(interfaces.ODOMETRY).twist.twist
