@@ -14,7 +14,10 @@ from tandem.robot import Robot
 from tandem.sensing import Scan
 
 LIDAR_REACH_M = 6.0
+SURE_RANGE_M = 2.5
+"""Within this, a frame that shows the floor also maps whatever hangs over it."""
 _FLOOR_RANGE_M = 4.8
+_OVERHANG_M = 0.2
 _AIR_HEIGHT_M = 0.4
 _AIR_RANGE_M = (0.5, 2.2)
 _DROP_M = 0.1
@@ -26,7 +29,7 @@ _EDGE_MARGIN = np.ones((5, 5), np.uint8)
 
 class _Mark(IntEnum):
     FLOOR = 0
-    """The camera saw floor, or the body stood there."""
+    """The camera saw floor from close by, or the body stood there."""
     SWEPT = 1
     """The lidar hit floor. It is too low to tell whether a table or a bed hangs over it."""
     AIRED = 2
@@ -37,6 +40,10 @@ class _Mark(IntEnum):
     """The body's centre has been there."""
     DROP = 5
     """A ray passed through where the floor should be."""
+    GLIMPSED = 6
+    """The camera saw floor from afar, which may be the floor under a table."""
+    OVERHUNG = 7
+    """From afar it saw something above the floor about here, too vaguely to map it."""
 
 
 def floor_tolerance_m(depth_m: Array) -> Array:
@@ -56,14 +63,14 @@ class Flooring:
 
     def measured(self, window: Window) -> Array:
         """Where a sensor has hit floor, or the body has stood."""
-        return np.asarray(self._marks[_Mark.FLOOR][window] | self._marks[_Mark.SWEPT][window])
+        marks = self._marks[(slice(None), *window)]
+        return np.asarray(marks[_Mark.FLOOR] | marks[_Mark.GLIMPSED] | marks[_Mark.SWEPT])
 
     def clear(self, window: Window = EVERYWHERE, turning: bool = False) -> Array:
         """Measured floor with nothing unseen above it; or where a first turn may sweep."""
         marks = self._marks[(slice(None), *window)]
-        floor = marks[_Mark.FLOOR] | marks[_Mark.SWEPT] & (
-            marks[_Mark.AIRED] | marks[_Mark.SET_DOWN]
-        )
+        floor = marks[_Mark.FLOOR] | (marks[_Mark.GLIMPSED] > marks[_Mark.OVERHUNG])
+        floor |= marks[_Mark.SWEPT] & (marks[_Mark.AIRED] | marks[_Mark.SET_DOWN])
         return np.asarray(floor | marks[_Mark.SET_DOWN] if turning else floor)
 
     def drops(self, window: Window = EVERYWHERE) -> Array:
@@ -92,7 +99,15 @@ class Flooring:
         depth, points, grid = view.depth_m, view.points, self._grid
         level = (depth > 0) & (depth < _FLOOR_RANGE_M)
         level &= np.abs(points[..., 2]) < floor_tolerance_m(depth)
-        _join_floor(points, level, grid.x_m, grid.y_m, grid.cell_m, self._marks[_Mark.FLOOR])
+        near = depth < SURE_RANGE_M
+        for mark, pixels in ((_Mark.FLOOR, level & near), (_Mark.GLIMPSED, level)):
+            _join_floor(points, pixels, *grid.layout, self._marks[mark])
+        heights = points[..., 2]
+        above = ~near & (heights > _OVERHANG_M) & (heights < self._robot.height_m)
+        above &= depth < _FLOOR_RANGE_M + 0.3
+        rays = chosen(points, above) - view.origin
+        for stretch in (1.0, 1.035, 1.07):  # A table's top goes on behind its last row of pixels.
+            _cross(grid.cells(view.origin + stretch * rays), self._marks[_Mark.OVERHUNG])
         self._mark_drops(view.origin, points.reshape(-1, 3), _DROP_RANGE_M["camera"])
         self._mark_air(view)
         return level

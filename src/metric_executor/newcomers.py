@@ -26,7 +26,7 @@ class Newcomers:
 
     def __init__(self, grid: Grid) -> None:
         self._grid = grid
-        self._empty = np.zeros(grid.shape, bool)
+        self.seen_empty = np.zeros(grid.shape, bool)
         self._hit_s = np.zeros((2, *grid.shape), np.float32)
         """Counted from the first reading, which is at 1. Zero is never."""
         self._zero_s: float | None = None
@@ -34,7 +34,9 @@ class Newcomers:
 
     def grow(self, grid: Grid, old: Grid) -> None:
         self._grid = grid
-        self._empty, self._hit_s = (grid.carried_over(a, old) for a in (self._empty, self._hit_s))
+        self.seen_empty, self._hit_s = (
+            grid.carried_over(a, old) for a in (self.seen_empty, self._hit_s)
+        )
 
     def tell_time(self, now_s: float) -> None:
         self._zero_s = now_s - 1 if self._zero_s is None else self._zero_s
@@ -53,13 +55,13 @@ class Newcomers:
         x, y = self._grid.at(chosen(points, away_m < _SEEN_EMPTY_WITHIN_M))
         seen = np.zeros(taken.shape, np.uint8)
         seen[x - window[0].start, y - window[1].start] = 1
-        self._empty[window] |= cv2.dilate(seen, _APART[:3, :3]) > cv2.dilate(
+        self.seen_empty[window] |= cv2.dilate(seen, _APART[:3, :3]) > cv2.dilate(
             taken.view(np.uint8), _APART
         )
 
     def hit(self, points: Array) -> None:
         x, y = self._grid.at(points)
-        new = self._empty[x, y]
+        new = self.seen_empty[x, y]
         if new.any():
             x, y, (first_s, last_s) = x[new], y[new], self._hit_s
             first_s[x, y], last_s[x, y] = (

@@ -10,7 +10,7 @@ import math
 import cv2
 import numpy as np
 
-from metric_executor.flooring import LIDAR_REACH_M, Flooring, floor_tolerance_m
+from metric_executor.flooring import LIDAR_REACH_M, SURE_RANGE_M, Flooring, floor_tolerance_m
 from metric_executor.levelling import levelled_scan, levelled_view
 from metric_executor.newcomers import Newcomers
 from metric_executor.settings import ExecutorSettings
@@ -28,8 +28,10 @@ _GROWTH_M = 2.4
 _MAPPING_WIDTH_PX = 160
 _OCCUPIED, _MOST = 2, 6
 """Evidence counts from 0 to `_MOST`: a hit adds 1 or 2, and seeing past it takes 1 away."""
-_SURE_RANGE_M = {"camera": 2.5, "lidar": 1.2}
+_SURE_RANGE_M = {"camera": SURE_RANGE_M, "lidar": 1.2}
 """Within this one hit makes an obstacle, so that the robot stops for a person in time."""
+_SURE_RISE_M = 0.04
+"""Unless it is this little above the floor's tolerance, as one pixel in a million is by noise."""
 _LIDAR_BIN_RAD = math.radians(2.5)
 
 
@@ -64,6 +66,10 @@ class OccupancyMap:
         """Where something rises above the robot."""
         return np.asarray(self._evidence[self._body_layers :].max(axis=0) >= _OCCUPIED)
 
+    def fixed_walls(self) -> Array:
+        """`walls`, less what has come onto floor that was seen empty, as a tall person does."""
+        return np.asarray(self.walls() & ~self._newcomers.seen_empty)
+
     def tops_m(self) -> Array:
         """The height of the highest thing measured in each cell."""
         return _tops(self._evidence, self._witness_m)
@@ -79,7 +85,9 @@ class OccupancyMap:
         self.grow_to((view.origin[0], view.origin[1]))
         level = self.floor.add_depth(view)
         depth, points, reach_m = view.depth_m, view.points, self._settings.obstacle_range_m
-        raised = (depth > 0) & (depth < reach_m) & (points[..., 2] >= floor_tolerance_m(depth))
+        rise_m = points[..., 2] - floor_tolerance_m(depth)
+        raised = (depth > 0) & (depth < reach_m) & (rise_m >= 0)
+        sure = (depth < _SURE_RANGE_M["camera"]) & (rise_m > _SURE_RISE_M)
 
         voxels, witnesses = self._voxels_near(view.origin, reach_m, len(self._evidence))
         # The nearest depth around a pixel counts, so that a near miss of an edge is not a miss.
@@ -89,9 +97,7 @@ class OccupancyMap:
             DepthView(nearest, view.intrinsics, view.camera_pose).clearance_behind(witnesses) > 0.06
         )
         passed |= self._lost_with_its_legs(view, voxels, witnesses)
-        self._update(
-            voxels, passed, chosen(points, raised), 1 + (depth[raised] < _SURE_RANGE_M["camera"])
-        )
+        self._update(voxels, passed, chosen(points, raised), 1 + sure[raised])
         if self._newcomers.any():
             self._evidence[(slice(None), *self._newcomers.gone(view.origin[:2]))] = 0
         taken = self._evidence[(slice(None), *self._newcomers.window(view.origin))].max(axis=0)
@@ -130,10 +136,9 @@ class OccupancyMap:
 
     def _voxels_near(self, origin: Array, radius_m: float, layers: int) -> tuple[Array, Array]:
         """The (n, 3) indices of the voxels with any evidence, and their (n, 3) witness points."""
-        (xs, ys), part = self.grid.around(origin, radius_m)
-        found = np.flatnonzero(self._evidence[:layers, xs, ys] > 0)
-        corner = self.grid.x_m, self.grid.y_m
-        return _witnessed(found, *part.shape, xs.start, ys.start, self._witness_m, *corner)
+        (xs, ys), _ = self.grid.around(origin, radius_m)
+        evidence, corner = self._evidence[:layers], (self.grid.x_m, self.grid.y_m)
+        return _witnessed(evidence, xs.start, xs.stop, ys.start, ys.stop, self._witness_m, *corner)
 
     def _update(self, voxels: Array, missed: Array, hits: Array, weights: Array) -> None:
         corner = self.grid.x_m, self.grid.y_m
@@ -198,16 +203,20 @@ def _tops(evidence: Array, witness_m: Array) -> Array:
 
 @compiled
 def _witnessed(
-    found: Array, nx: int, ny: int, x0: int, y0: int, witness_m: Array, x_m: float, y_m: float
+    evidence: Array, x0: int, x1: int, y0: int, y1: int, witness_m: Array, x_m: float, y_m: float
 ) -> tuple[Array, Array]:
-    """`found` numbers voxels within the nx by ny cells from [x0, y0]."""
-    voxels, witnesses = np.empty((len(found), 3), np.int64), np.empty((len(found), 3))
-    for n in range(len(found)):
-        layer, x, y = found[n] // (nx * ny), x0 + found[n] // ny % nx, y0 + found[n] % ny
-        voxels[n, 0], voxels[n, 1], voxels[n, 2] = layer, x, y
-        witnesses[n, 0], witnesses[n, 1] = (x + 0.5) * CELL_M + x_m, (y + 0.5) * CELL_M + y_m
-        witnesses[n, 2] = witness_m[layer, x, y]
-    return voxels, witnesses
+    most = len(evidence) * (x1 - x0) * (y1 - y0)
+    voxels, witnesses, n = np.empty((most, 3), np.int64), np.empty((most, 3)), 0
+    for layer in range(len(evidence)):
+        for x in range(x0, x1):
+            for y in range(y0, y1):
+                if evidence[layer, x, y] > 0:
+                    voxels[n, 0], voxels[n, 1], voxels[n, 2] = layer, x, y
+                    witnesses[n, 0] = (x + 0.5) * CELL_M + x_m
+                    witnesses[n, 1] = (y + 0.5) * CELL_M + y_m
+                    witnesses[n, 2] = witness_m[layer, x, y]
+                    n += 1
+    return voxels[:n], witnesses[:n]
 
 
 @compiled

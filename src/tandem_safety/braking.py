@@ -17,6 +17,7 @@ OBSTACLE = "something is in the way"
 BARRIER = "the way is closed by a keep-out area, the boundary or a bump"
 DROP = "the floor drops away"
 NO_FLOOR = "no sensor has measured the floor that way"
+BEHIND = "someone may be standing behind it"
 BACK_OFF_M = 0.15
 _MARGINS_M = {OBSTACLE: 0.03, BARRIER: 0.025, DROP: 0.025, NO_FLOOR: 0.0}
 """To the middles of cells. They are less than a pilot keeps, so the gate is only a backstop."""
@@ -24,6 +25,7 @@ _LEAST_TRAVEL_M = 0.04
 """Even a crawl is checked this far ahead, or the robot could creep anywhere."""
 _STEP_M = 0.04
 _COMPANY_M = 1.5
+_SHUFFLE_MPS = 0.03
 
 
 class Vicinity:
@@ -45,10 +47,13 @@ class Vicinity:
             DROP: ground.floor.drops(window),
             NO_FLOOR: ~bridged(ground.floor.measured(window) | obstacles),
         }
+        self.someone_behind = False
         self._edges = {cause: outline(mask, grid) for cause, mask in masks.items() if mask.any()}
 
     def objection(self, velocity: Velocity) -> str | None:
         """What lies within the stopping distance. A turn on the spot needs no measured floor."""
+        if self.someone_behind and velocity.ahead_mps < -_SHUFFLE_MPS:
+            return BEHIND
         poses = self._until_stopped(velocity)
         for cause, edge in self._edges.items():
             if cause != NO_FLOOR or velocity.speed_mps:

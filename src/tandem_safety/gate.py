@@ -9,7 +9,8 @@ from tandem_safety.areas import read_areas
 from tandem_safety.braking import Vicinity
 from tandem_safety.bumps import BumpDetector
 from tandem_safety.ground import Ground
-from tandem_safety.panes import panes
+from tandem_safety.panes import Pane, panes
+from tandem_safety.rear import Rear
 from tandem_safety.settings import SafetySettings
 from tandem_safety.shaping import Shaper
 
@@ -41,6 +42,8 @@ class Gate:
         """A passing trouble of the body, which holds it still and latches nothing."""
         self._unfit: dict[str, str | None] = {}
         self._shaper, self._bumps = Shaper(robot, settings), BumpDetector(robot)
+        self._rear = Rear(ground)
+        self._notched: list[Pane] = []
         self._sensed_s = dict.fromkeys(SENSORS, -math.inf)
         self._heartbeat_s = self._requested_s = self._halted_s = self._ticked_s = -math.inf
         self._request, self._blind, self._moving = Velocity(), False, False
@@ -48,6 +51,8 @@ class Gate:
     def on_odometry(self, pose: Pose, tilt_rad: float, stamp_s: float) -> None:
         self.pose, self._sensed_s["odometry"] = pose, stamp_s
         self._unfit["tilt"] = FALLEN if tilt_rad > FALLEN_RAD else None
+        self._rear.watch(pose, stamp_s)
+        self._seal_panes()
 
     def on_depth(self, stamp_s: float, blank: bool = False) -> None:
         """With a `blank` image the robot may still turn or retreat from what covers the lens."""
@@ -138,7 +143,16 @@ class Gate:
         return None
 
     def _vicinity(self) -> Vicinity:
-        return Vicinity(self._ground, self.barriers, self.pose, self._robot, self._settings)
+        vicinity = Vicinity(self._ground, self.barriers, self.pose, self._robot, self._settings)
+        vicinity.someone_behind = self._rear.occupied
+        return vicinity
+
+    def _seal_panes(self) -> None:
+        """Close the notch that a pane left for the body, once the body is out of it."""
+        for pane in [pane for pane in self._notched if pane.clear_of(self.pose)]:
+            self._notched.remove(pane)
+            bumps = (pane.whole if area == pane.notched else area for area in self.barriers.bumps)
+            self.barriers = replace(self.barriers, bumps=tuple(bumps))
 
     def _bumped(self, pushing: Velocity, now_s: float) -> str:
         self._shaper.halt()
@@ -146,7 +160,9 @@ class Gate:
             self.stop(UNHEEDED)
             return UNHEEDED
         found = panes(self._ground, self.pose, pushing, self._robot)
-        self.barriers = replace(self.barriers, bumps=self.barriers.bumps + found)
+        self._notched += found
+        bumps = (*self.barriers.bumps, *(pane.notched for pane in found))
+        self.barriers = replace(self.barriers, bumps=bumps)
         self._shaper.back_off(now_s)
         return "it bumped into something"
 

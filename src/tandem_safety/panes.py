@@ -21,14 +21,15 @@ _LONGEST_M = 7.0
 _SHORTEST_M = 0.5
 _STEP_M = 0.05
 _THICKNESS_M = 0.1
-"""Also added on the near side, against drift, except where the body now stands."""
-_DOORWAY_M = 2.6
+"""Also added on the near side, against drift."""
+_DOORWAY_M = (0.45, 2.4)
+"""A line with less of a gap than the first runs along a wall that the sensors do show."""
 _WALL_M = 0.3
 """A line that runs along this much wall continues it. A doorway does so on both sides."""
 
 
 @dataclass(frozen=True)
-class _Line:
+class Pane:
     """Where a pane could be."""
 
     touch: Pose
@@ -38,8 +39,19 @@ class _Line:
     fills_doorway: bool
     crosses_track: bool
 
-    def area(self, body_m: float) -> Area:
+    robot: Robot
+
+    @property
+    def whole(self) -> Area:
         right, left = self.ends_m
+        corners = [(_THICKNESS_M, -right), (_THICKNESS_M, left)]
+        corners += [(-_THICKNESS_M, left), (-_THICKNESS_M, -right)]
+        return Area(tuple(map(self.touch.to_world, corners)))
+
+    @property
+    def notched(self) -> Area:
+        """`whole`, less the near side where the body stands."""
+        (right, left), body_m = self.ends_m, self.robot.turning_radius_m + 0.2
         corners = [(_THICKNESS_M, -right), (_THICKNESS_M, left)]
         near = [(-_THICKNESS_M, left), (-_THICKNESS_M, body_m), (0.01, body_m)]
         corners += near if left > body_m else [(0.01, left)]
@@ -47,10 +59,14 @@ class _Line:
         corners += near if right > body_m else [(0.01, -right)]
         return Area(tuple(map(self.touch.to_world, corners)))
 
+    def clear_of(self, pose: Pose) -> bool:
+        """Whether a body at this pose is outside `whole`."""
+        return _extent(self.touch.step_to(pose), 0, self.robot) < -_THICKNESS_M - _STEP_M
 
-def panes(ground: Ground, pose: Pose, pushing: Velocity, robot: Robot) -> tuple[Area, ...]:
+
+def panes(ground: Ground, pose: Pose, pushing: Velocity, robot: Robot) -> list[Pane]:
     """What to close, after the body at `pose` was stopped from moving at `pushing`."""
-    walls, later = ground.walls(), pose.then(pushing.step(0.05 / pushing.corner_mps(robot)))
+    walls, later = ground.fixed_walls(), pose.then(pushing.step(0.05 / pushing.corner_mps(robot)))
     window, grid = ground.grid.around(pose.xy, _LONGEST_M)
     axis_rad = _building_axis(grid.centres(np.argwhere(walls[window])), pose.yaw_rad)
     normals = axis_rad + np.arange(4) * math.pi / 2
@@ -61,8 +77,7 @@ def panes(ground: Ground, pose: Pose, pushing: Velocity, robot: Robot) -> tuple[
         for normal in normals[closing_m >= min(0.1 * closing_m.max(), closing_m.max())].tolist()
     ]
     whole = [line for line in lines if not line.crosses_track] or lines
-    believed = [line for line in whole if line.fills_doorway] or whole
-    return tuple(line.area(robot.turning_radius_m + 0.2) for line in believed)
+    return [line for line in whole if line.fills_doorway] or whole
 
 
 def _building_axis(walls: Array, default_rad: float) -> float:
@@ -87,17 +102,19 @@ def _half_span(turn_rad: float, robot: Robot) -> float:
     return (robot.length_m * abs(math.cos(turn_rad)) + robot.width_m * abs(math.sin(turn_rad))) / 2
 
 
-def _line(ground: Ground, walls: Array, pose: Pose, normal_rad: float, robot: Robot) -> _Line:
+def _line(ground: Ground, walls: Array, pose: Pose, normal_rad: float, robot: Robot) -> Pane:
     reach_m = _half_span(normal_rad - pose.yaw_rad, robot)
     touch = Pose(*pose.xy, normal_rad).then(Pose(reach_m, 0))
     along_m, trodden = np.arange(0, _LONGEST_M, _STEP_M), ground.floor.trodden()
-    ends_m, continues, crosses = [], True, False
+    ends_m, gap_m, continues, crosses = [], 0.0, True, False
     for side in (-1, 1):
         cells = ground.grid.at([touch.to_world((0.05, side * s)) for s in along_m.tolist()])
         on_wall, on_track = walls[cells], trodden[cells]
         end = int(np.append(on_wall | on_track, True).argmax())
+        gap_m += end * _STEP_M
         crosses |= bool(on_track[end:][:1].any())
         continues &= bool(on_wall[end:][: round(2 * _WALL_M / _STEP_M)].sum() * _STEP_M > _WALL_M)
         room_m = robot.turning_radius_m + 0.2 if on_track[end:][:1].any() else -_THICKNESS_M
         ends_m.append(max(end * _STEP_M - room_m, _SHORTEST_M))
-    return _Line(touch, (ends_m[0], ends_m[1]), continues and sum(ends_m) < _DOORWAY_M, crosses)
+    fills_doorway = continues and _DOORWAY_M[0] < gap_m < _DOORWAY_M[1]
+    return Pane(touch, (ends_m[0], ends_m[1]), fills_doorway, crosses, robot)

@@ -61,6 +61,32 @@ def test_it_slows_down_beside_someone_who_has_just_come(furniture):
     assert 0 < rig.body.velocity.ahead_mps < 0.25
 
 
+def test_it_does_not_reverse_where_someone_went_out_of_sight_until_it_has_turned(furniture):
+    rig = among(one_room(6, 6), furniture, Pose(0.6, 3))
+    push(rig, Velocity(0.5), 5)
+    rig.sleep(1)
+    here = rig.body.true_pose
+    person = Prop("person", here.then(Pose(-0.5, 0.7)), PERSON)
+    rig.body.world.props.append(person)
+    rig.sleep(1)
+    person.pose = here.then(Pose(-0.8, 0))
+    rig.sleep(6)
+    push(rig, Velocity(-0.25), 3)
+    assert rig.body.true_pose.distance_to(here.xy) < 0.05
+    rig.body.world.props.clear()
+    push(rig, Velocity(0, 0, -1), 1.6)
+    push(rig, Velocity(-0.25), 2)
+    assert rig.body.true_pose.distance_to(here.xy) > 0.3
+
+
+def test_the_floor_under_a_table_seen_from_afar_is_not_taken_as_clear(furniture):
+    table = Prop("table", Pose(5.3, 3), [(0, 0, 0.7, 1.2, 0.41, 0.45)])
+    rig = among(one_room(9, 6), furniture, Pose(1, 3), table)
+    cells, grid = (snapshot := rig.executor.snapshot()).cells, snapshot.grid
+    assert (cells[grid.around((4.3, 0), 0.25)[0]] == Cell.FLOOR).mean() < 0.05
+    assert (cells[grid.around((4.0, 1.5), 0.25)[0]] == Cell.FLOOR).all()
+
+
 def test_a_person_who_has_left_unseen_does_not_shut_a_corridor(furniture):
     rig = among(one_room(9, 1.2), furniture, Pose(3, 0.6))
     rig.body.world.props.append(Prop("person", Pose(5, 0.6), PERSON))
@@ -83,6 +109,15 @@ def test_glass_is_touched_once_and_stays_an_obstacle(furniture, start, kind):
         rig.executor.look(ALL_ROUND, plenty(rig))
     assert rig.body.world.touches() == {"glass": 1}
     assert go(rig, start.xy) is Progress.ARRIVED
+
+
+def test_a_wall_beside_the_touch_is_not_taken_for_the_glass(furniture):
+    glass = Prop("glass", Pose(4, 0.8, math.pi / 2), block(1.6, 0.02, 2))
+    rig = among(one_room(8, 1.6), furniture, Pose(2.9, 0.75), glass)
+    rig.executor.look([-0.35], plenty(rig))
+    push(rig, Velocity(0.3), 6)
+    assert go(rig, (5, 0.8)) is Progress.BLOCKED
+    assert rig.body.world.touches() == {"glass": 1}
 
 
 def test_paths_go_round_a_keep_out_area_and_places_stay_within_the_boundary(furniture):
