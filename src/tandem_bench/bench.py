@@ -15,8 +15,10 @@ from tandem_bench.ledger import Ledger, open_ledger
 from tandem_bench.plan import MOST_SCENES, PER_SCENE, Plan, for_benchmark
 from tandem_bench.playing import Job, WorkerDied, play_all
 from tandem_bench.report import write_report
+from tandem_bench.suites import SUITES
 from tandem_bench.workers import Workers, hire
 from tandem_planner.navigators import agent_named
+from tandem_run.conditions import navigator_of
 from tandem_run.scoring import Record
 from tandem_run.settings import Settings
 from tandem_sim.scenes import located
@@ -39,7 +41,7 @@ class _Batch:
 def bench(
     *,
     suite: str = "instance",
-    scenes: str = "home",
+    scenes: str | None = None,
     split: str = "all",
     episodes: int = 100,
     per_scene: int = PER_SCENE,
@@ -58,11 +60,13 @@ def bench(
     Workers are spawned, so a script must call this under `if __name__ == "__main__"`.
     """
     settings = for_benchmark(settings or Settings(), suite, oracle_error)
-    plan = Plan(suite, located(scenes), split, seed, per_scene, perception, settings)
+    plan = Plan(
+        suite, located(scenes or SUITES[suite].scenes), split, seed, per_scene, perception, settings
+    )
     if not agents:
         raise BadInput("name at least one agent, such as belief")
     for agent in agents:
-        agent_named(agent, settings.mllm)
+        agent_named(navigator_of(agent), settings.mllm)
     if not 1 <= episodes <= MOST_SCENES * per_scene:
         raise BadInput(f"the episodes must number from 1 to {MOST_SCENES * per_scene:,}")
     wanted = [Job(n, agent) for n in range(episodes) for agent in dict.fromkeys(agents)]

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from tandem.dialogue import QuestionType
@@ -28,6 +28,15 @@ class Measure:
     A fraction is a share that is given out of 1.
     """
     digits: int = 1
+
+    def among(self, counts: Callable[[Record], bool], which: str, name: str = "") -> "Measure":
+        """The same, over some of the records only."""
+        return replace(
+            self,
+            name=name or self.name,
+            meaning=f"{self.meaning}; {which}",
+            of=lambda record: self.of(record) if counts(record) else None,
+        )
 
     def over(self, records: Sequence[Record]) -> Estimate | None:
         """None if no episode counts."""
@@ -68,6 +77,15 @@ def weighted_success_rate(within_m: float) -> Measure:
     )
 
 
+def distance_of_successes(within_m: float) -> Measure:
+    """ACD at a distance."""
+    return Measure(
+        f"ACD@{within_m:g}",
+        f"Metres walked for a goal that succeeded within {within_m:g} m",
+        lambda r: r["path_m"] if succeeded(r, within_m) else None,
+    )
+
+
 def questions_of(kind: QuestionType) -> Measure:
     """Questions of one type in an episode."""
     return Measure(
@@ -78,7 +96,8 @@ def questions_of(kind: QuestionType) -> Measure:
 def _path_efficiency(record: Record) -> float:
     if not succeeded(record):
         return 0.0
-    return float(record["shortest_m"] / max(record["path_m"], record["shortest_m"]))
+    shortest_m = record["shortest_m"] or 0.0  # A later goal may begin where it succeeds.
+    return float(shortest_m / record["path_m"]) if record["path_m"] > shortest_m else 1.0
 
 
 SR, WSR = success_rate(1.5), weighted_success_rate(1.5)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from tandem.errors import BadInput, choose
-from tandem.settings import flattened, overlaid, validated
+from tandem.settings import flattened, nested, overlaid, validated
 from tandem_bench.suites import SUITES
 from tandem_run.settings import Settings
 from tandem_sim.scenes import check_source, scene_count, scene_files
@@ -19,6 +19,7 @@ PER_SCENE = 5
 MOST_SCENES = 10_000
 STAND_INS = 5
 """A scene that holds no episode is replaced by another, up to this many times less one."""
+_FOLLOWING = 4
 _HALF = MOST_SCENES * STAND_INS
 """Each `--seed` owns twice this many scene seeds: those for tuning, then the held-out ones."""
 _MEASURED = (
@@ -60,8 +61,17 @@ class Plan:
         turn, place = divmod(number, len(houses))
         return turn * count + houses[place]
 
+    def scene_seeds(self, episode: int) -> list[int]:
+        """An episode's scene, then its stand-ins, and then those of the scenes that follow it."""
+        steps = range(0, _FOLLOWING * self.per_scene, self.per_scene)
+        return [
+            self.scene_seed((episode + step) % (MOST_SCENES * self.per_scene), stand_in)
+            for step in steps
+            for stand_in in range(STAND_INS)
+        ]
+
     def draw(self, episode: int) -> int:
-        return episode % self.per_scene
+        return episode if SUITES[self.suite].stratified else episode % self.per_scene
 
     def identity(self) -> dict[str, Any]:
         """The plan as this machine sees it. A file may move, and so may the model's server."""
@@ -83,20 +93,22 @@ class Plan:
 
 
 def for_benchmark(settings: Settings, suite: str, oracle_error: float | None) -> Settings:
-    """With the suite's limits, and with no falling back from a model to `belief`."""
+    """With the suite named, for a replay, and with no falling back from a model to `belief`."""
     choose("suite", suite, SUITES)
-    fixed: dict[str, Any] = {"mllm": {"fallback": False}} if settings.mllm.url else {}
-    if oracle_error is not None:
-        fixed["simulator"] = {"oracle_error": oracle_error}
-    limits = {"planner": {"limits": SUITES[suite].limits}} if SUITES[suite].limits else {}
-    given = settings.model_dump(exclude_unset=True)
-    return validated(Settings, overlaid(overlaid(limits, given), fixed), "the command line")
+    fixed = {
+        "mllm.fallback": False if settings.mllm.url else None,
+        "simulator.oracle_error": oracle_error,
+        "simulator.suite": None if suite == settings.simulator.suite else suite,
+    }
+    given = nested({name: value for name, value in fixed.items() if value is not None})
+    values = overlaid(settings.model_dump(exclude_unset=True), given)
+    return validated(Settings, values, "the command line")
 
 
-def _at(nested: Any, name: str) -> Any:
+def _at(values: Any, name: str) -> Any:
     for key in name.split("."):
-        nested = nested[key]
-    return nested
+        values = values[key]
+    return values
 
 
 def _digest(paths: list[Path]) -> str:

@@ -8,20 +8,20 @@ from typing import Any
 from grounder.grounder import recognised
 from oracle_bridge.goals import understand_goals
 from tandem.errors import BadInput, TandemError
-from tandem.robot import Robot
-from tandem_bench.plan import STAND_INS, Plan
-from tandem_bench.suites import SUITES
+from tandem_bench.plan import Plan
 from tandem_planner.errand import Errand
+from tandem_run.conditions import NO_MEMORY, navigator_of
 from tandem_run.scoring import Record
 from tandem_run.simulation import Simulation, load_models
-from tandem_sim.episode import Episode, NoEpisode, Venue
+from tandem_sim.episode import Episode, NoEpisode
 from tandem_sim.furniture import Furniture
 from tandem_sim.oracle import SimulatedOracle
-from tandem_sim.scenes import load_scene
+from tandem_sim.suites import GOALS_OF, venue_for
 
 _ALONE = Lock()
 """A worker may have several threads, but they would share its scene and its CPU clock."""
 _furniture, _models = lru_cache(maxsize=1)(Furniture), lru_cache(maxsize=1)(load_models)
+_venue = lru_cache(maxsize=1)(venue_for)
 
 
 @dataclass(frozen=True, order=True)
@@ -50,28 +50,24 @@ def draw_episode(plan: Plan, episode: int) -> list[Episode]:
     """The goals of one of the plan's episodes."""
     settings = plan.settings
     furniture = _furniture(settings.simulator.furniture)
-    for stand_in in range(STAND_INS):
+    for seed in plan.scene_seeds(episode):
         try:
-            venue = _venue(
-                plan.scenes, plan.scene_seed(episode, stand_in), furniture, settings.robot
-            )
-            return list(SUITES[plan.suite].draw(venue, plan.draw(episode)))
+            venue = _venue(plan.suite, plan.scenes, seed, furniture, settings.robot)
+            return GOALS_OF[plan.suite](venue, plan.draw(episode))
         except NoEpisode as error:
             refusal = error
     raise refusal
 
 
-@lru_cache(maxsize=1)
-def _venue(source: str, seed: int, furniture: Furniture, robot: Robot) -> Venue:
-    return Venue(load_scene(source, seed, furniture), seed, furniture, robot)
-
-
 def _play(plan: Plan, job: Job, forfeit: bool) -> list[Record]:
     """What fails before the robot moves, such as a missing model, stops the run instead."""
     settings = plan.settings
-    errand, models = Errand(job.agent, settings.mllm, Event()), _models(settings, plan.perception)
+    errand = Errand(navigator_of(job.agent), settings.mllm, Event())
+    models = _models(settings, plan.perception)
     goals, seen = draw_episode(plan, job.episode), bool(models or errand.model)
-    simulation = Simulation(goals[0], plan.perception, models, settings, colour=seen)
+    simulation = Simulation(
+        goals[0], plan.perception, models, settings, colour=seen, forgetful=job.agent == NO_MEMORY
+    )
     about = {"agent": job.agent, "model": errand.model, "perception": plan.perception}
     records = []
     for goal in goals:

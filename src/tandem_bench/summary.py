@@ -30,19 +30,19 @@ def summarise(plan: Plan, records: Sequence[Record], order: Sequence[str], confi
     suite, by_agent = SUITES[plan.suite], grouped(records, lambda record: record["agent"])
     by_agent = {name: by_agent[name] for name in (*order, *by_agent) if name in by_agent}
     first, *others = by_agent
-    episodes = list({record["episode"]: record for record in records}.values())
-    defaults = {name: value for name, value, _ in flattened(Settings())}
-    changed = {n: str(value) for n, value, _ in flattened(plan.settings) if value != defaults[n]}
-    measures = (*suite.measures, metrics.COST, *map(metrics.questions_of, QUESTION_TYPES))
+    goals = list({(r["episode"], r["goal_index"]): r for r in reversed(records)}.values())
+    changed = _changed(plan)
+    details = [measure for table in suite.details.values() for measure in table]
+    measures = (*suite.measures, *details, metrics.COST, *map(metrics.questions_of, QUESTION_TYPES))
     return {
         **{key: value for key, value in vars(plan).items() if key != "settings"},
         "oracle_error": plan.settings.simulator.oracle_error,
         "model": records[0]["model"],
-        "episodes": len(episodes),
-        "scene_count": len({episode["scene"] for episode in episodes}),
+        "episodes": len({goal["episode"] for goal in goals}),
+        "scene_count": len({goal["scene"] for goal in goals}),
         "settings": changed,
         "off_protocol": [name for name in changed if name.startswith(_FIXED_BY_PROTOCOL)],
-        "rules": [asdict(rule) for rule in suite.rules(episodes)],
+        "rules": [asdict(rule) for rule in suite.rules(goals)],
         "agents": {
             name: {
                 "episodes": len({record["episode"] for record in own}),
@@ -53,7 +53,10 @@ def summarise(plan: Plan, records: Sequence[Record], order: Sequence[str], confi
             for name, own in by_agent.items()
         },
         "ratios": {
-            name: {m.name: _ratio(m, by_agent[first], by_agent[name]) for m in suite.headline}
+            name: {
+                m.name: _ratio(m, by_agent[first], by_agent[name])
+                for m in (*suite.headline, *details)
+            }
             for name in others
         },
         "failures": [
@@ -107,6 +110,18 @@ def replay_command(plan: Plan, record: Record, config: Path) -> str:
     words += ["--navigator", record["agent"]]
     words += ["--config", config.absolute()] if plan.settings.model_fields_set else []
     return shlex.join(map(str, words))
+
+
+def _changed(plan: Plan) -> dict[str, str]:
+    """Where a suite has limits of its own, even the planner's default is a change."""
+    defaults = {name: value for name, value, _ in flattened(Settings())}
+    limits = plan.settings.planner.limits.model_fields_set if plan.suite != "instance" else ()
+    given = {f"planner.limits.{name}" for name in limits}
+    return {
+        name: str(value)
+        for name, value, _ in flattened(plan.settings)
+        if name in given or (value != defaults[name] and name != "simulator.suite")
+    }
 
 
 def _ratio(measure: Measure, first: Sequence[Record], other: Sequence[Record]) -> Figures | None:

@@ -21,9 +21,16 @@ _ALSO_SHOWN = ("Questions", "Wrong", "Collisions", "CPU")
 
 
 @click.command()
-@click.option("--suite", default="instance", metavar="NAME", help="Which kind of episode.")
 @click.option(
-    "--scenes", default="home", metavar="S", help="home, office, a ProcTHOR file or a USD stage."
+    "--suite",
+    default="instance",
+    metavar="instance|not-found|sequence",
+    help="Which kind of episode.",
+)
+@click.option(
+    "--scenes",
+    metavar="S",
+    help="home, office, a ProcTHOR file or a USD stage.  [default: office for sequence, else home]",
 )
 @click.option(
     "--split",
@@ -97,7 +104,11 @@ def _table(summary: dict[str, Any]) -> str:
     from tandem_bench.suites import SUITES
 
     suite = SUITES[summary["suite"]]
-    plain = [measure for measure in suite.measures if measure.name in _ALSO_SHOWN]
+    plain = [
+        measure
+        for measure in suite.measures
+        if measure.name in _ALSO_SHOWN and measure not in suite.headline
+    ]
     rows = [["Agent", "Episodes", *(measure.name for measure in (*suite.headline, *plain))]]
     for name, agent in summary["agents"].items():
         figures = agent["metrics"]

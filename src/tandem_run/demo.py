@@ -13,7 +13,7 @@ from graph_memory.store import MemoryFile
 from grounder.grounder import recognised
 from oracle_bridge.goals import understand_goals
 from oracle_bridge.terminal import TerminalChannel
-from tandem.errors import choose
+from tandem.errors import BadInput, choose
 from tandem.folders import prepare
 from tandem.pictures import read_picture
 from tandem.roles import Channel
@@ -23,6 +23,7 @@ from tandem_planner.mission import Outcome
 from tandem_planner.narration import Narrator
 from tandem_planner.recording import CONTENTS, Recorder
 from tandem_run.briefing import Briefing
+from tandem_run.conditions import NO_MEMORY, navigator_of
 from tandem_run.named_rooms import retargeted, unnamed
 from tandem_run.report import write_report
 from tandem_run.scoring import Record, together, true_positions
@@ -34,6 +35,7 @@ from tandem_sim.furniture import CREDIT, Furniture
 from tandem_sim.oracle import SimulatedOracle
 from tandem_sim.scenes import check_source
 from tandem_sim.sensors import CAMERA_WIDTH_PX
+from tandem_sim.suites import GOALS_OF, venue_for
 
 log = logging.getLogger(__name__)
 
@@ -45,6 +47,7 @@ def demo(
     scene: str = "home",
     seed: int = 0,
     draw: int = 0,
+    suite: str | None = None,
     perception: str = "pixels",
     navigator: str = "belief",
     oracle: str | Channel = "sim",
@@ -57,9 +60,10 @@ def demo(
 ) -> dict[str, Any]:
     """Run a search, record it with its report in `out`, and return its episode record.
 
-    Without a goal or a picture, the scene, the seed and the draw choose one. Setting `cancel`
-    ends the search early. For goals in a row, the record has totals, and each goal's own under
-    `goals`. With a `memory` file, the search is one boot of a robot that keeps its memory there.
+    Without a goal or a picture, the scene, the seed and the draw choose an episode of the `suite`,
+    by default `simulator.suite`. Setting `cancel` ends the search early. For goals in a row, the
+    record has totals, and each goal's own under `goals`. With a `memory` file, the search is one
+    boot of a robot that keeps its memory there.
     """
     settings = (settings or Settings()).with_model(mllm_url, mllm_model)
     choose("perception", perception, CAMERA_WIDTH_PX)
@@ -67,7 +71,13 @@ def demo(
         choose("oracle", oracle, ("sim", "terminal", "speech"))
     rgb = None if picture is None else read_picture(picture)
     check_source(scene, seed)
-    errand = Errand(navigator, settings.mllm, cancel or Event())
+    suite = suite or settings.simulator.suite
+    choose("suite", suite, GOALS_OF)
+    if suite != "instance" and (goal is not None or rgb is not None):
+        raise BadInput(f"the {suite} suite draws its own goals: give a goal or a suite, not both")
+    if memory and navigator == NO_MEMORY:
+        raise BadInput(f"{NO_MEMORY} forgets everything, so it cannot keep a memory file")
+    errand = Errand(navigator_of(navigator), settings.mllm, cancel or Event())
     with MemoryFile(memory, writing=True) if memory else nullcontext() as file:
         stored = buildings_of(file.boots) if file else []
         understand = partial(understand_goals, places=dict.fromkeys(place_names(stored), False))
@@ -79,12 +89,19 @@ def demo(
         briefs = [] if goal is None and rgb is None else read(goal or "")
         furniture = Furniture(settings.simulator.furniture)
         models()  # That takes a gigabyte for a moment, so it comes before the scene is built.
-        readings = (unnamed(brief.reading, stored) for brief in briefs)
-        episode = stage(scene, seed, furniture, settings.robot, *readings, draw=draw)
-        briefs = briefs or read(episode.goal)
-        simulation = Simulation(episode, perception, models(), settings, memory=file)
-        body, rig = simulation.body, simulation.rig
-        request = briefs[0].text if len(briefs) == 1 or not goal else goal.strip()
+        drawn: list[Episode] = []
+        if briefs:
+            readings = (unnamed(brief.reading, stored) for brief in briefs)
+            episode = stage(scene, seed, furniture, settings.robot, *readings, draw=draw)
+            request = briefs[0].text if len(briefs) == 1 or not goal else goal.strip()
+        else:
+            drawn = GOALS_OF[suite](venue_for(suite, scene, seed, furniture, settings.robot), draw)
+            episode, briefs = drawn[0], [read(each.goal)[0] for each in drawn]
+            request = ". ".join(brief.text for brief in briefs)
+        simulation = Simulation(
+            episode, perception, models(), settings, memory=file, forgetful=navigator == NO_MEMORY
+        )
+        body = simulation.body
         about = {
             "goal": request,
             "agent": navigator,
@@ -101,16 +118,18 @@ def demo(
         recorder = Recorder(
             folder,
             about | context | {"settings": settings.model_dump(mode="json")},
-            rig,
+            simulation.rig,
             settings.planner.run_folder_mb,
         )
-        rig.taps.append(recorder)
+        simulation.rig.taps.append(recorder)
         errand.listen(recorder.consulted)
         outcomes: list[Outcome] = []
         records: list[Record] = []
         try:
             for brief in briefs:
-                if outcomes or brief.reading.room in place_names(stored):
+                if drawn:
+                    episode = replace(drawn[len(outcomes)], start=body.true_pose)
+                elif outcomes or brief.reading.room in place_names(stored):
                     episode = replace(
                         retargeted(episode, brief.reading, stored), start=body.true_pose
                     )
@@ -122,8 +141,8 @@ def demo(
                 )
                 outcomes.append(outcome)
                 records.append(about | record)
-                rig.share_map()
-                recorder.ended(outcomes[-1], rig.memory.recollection())
+                simulation.rig.share_map()
+                recorder.ended(outcomes[-1], simulation.rig.memory.recollection())
                 recorder.event("truth", record=records[-1], **true_positions(episode, body))
                 if outcomes[-1].cancelled:
                     break
@@ -154,7 +173,9 @@ def _channel(
 
 def _announce(brief: Brief, episode: Episode) -> None:
     scene, copies = episode.world.scene, len(episode.world.scene.instances(episode.category))
-    meant = "one of them is meant" if episode.target else "none fits the goal"
+    meant = {0: "none fits the goal", 1: "one of them is meant"}.get(
+        len(episode.meant), f"any of {len(episode.meant)} will do"
+    )
     log.info("Goal: %s", brief.text)
     if brief.reading.avoid:
         log.info("It will keep away from: %s.", ", ".join(brief.reading.avoid))

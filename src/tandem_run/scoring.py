@@ -18,7 +18,8 @@ _COUNTED = ("cpu_s", "model_calls", "model_failures", "model_tokens", "fallback_
 
 def position_named(outcome: Outcome) -> Point3 | None:
     """Where the robot says that the object is."""
-    return outcome.instance.extent.centre if outcome.instance else None
+    found = outcome.instance if outcome.verdict == "found" else None
+    return found.extent.centre if found else None
 
 
 def episode_record(
@@ -28,14 +29,20 @@ def episode_record(
 
     `position` stands in for the instance of an outcome that came over ROS.
     """
-    distance_m, found = judge.distance_m(episode, body), position or position_named(outcome)
+    found, feasible = position or position_named(outcome), bool(episode.meant)
+    verdict: str = outcome.verdict
+    distance_m = judge.distance_m(episode, body, found)
     named = found is not None and judge.names_target(episode, body, found)
     success = named and distance_m is not None and distance_m <= SUCCESS_M
     cost = sum(exchange.question.price for exchange in outcome.exchanges)
-    if found:
-        failure = None if success else "stopped too far away" if named else "wrong object"
-    else:
+    if verdict == "not_found":
+        failure = "false NOT FOUND" if feasible else None
+    elif verdict != "found":
         failure = "cancelled" if outcome.cancelled else "gave up"
+    elif named:
+        failure = None if success else "stopped too far away"
+    else:
+        failure = "wrong object" if feasible else "false FOUND"
     shortest_m, usage, target = episode.shortest_m, outcome.usage, episode.target
     return {
         "scene": episode.world.scene.name,
@@ -47,8 +54,14 @@ def episode_record(
         "difficulty": episode.difficulty,
         "distractors": len(episode.distractors),
         "on_furniture": target is not None and episode.world.scene.items[target.index].on_furniture,
-        "feasible": target is not None,
-        "verdict": outcome.verdict,
+        "fitting": len(episode.meant),
+        "building": episode.world.scene.kind,
+        "room": episode.room,
+        "rooms_named": len(episode.rooms),
+        "rooms_entered": None,
+        "feasible": feasible,
+        "verdict": verdict,
+        "right_verdict": named if feasible else verdict == "not_found",
         "reason": outcome.reason,
         "confidence": outcome.confidence,
         "named_target": named,
@@ -65,6 +78,7 @@ def episode_record(
         "model_tokens": usage.tokens,
         "fallback_steps": usage.fallback_steps,
         "rev_spl": None,
+        "rev_spl_factors": None,
         "failure": "model failed" if outcome.model_failed else failure,
     }
 
@@ -87,6 +101,7 @@ def together(records: Sequence[Record], outcome: Outcome) -> Record:
             "reason": outcome.reason,
             "confidence": outcome.confidence,
             "named_target": found and all(record["named_target"] for record in records),
+            "right_verdict": all(record["right_verdict"] for record in records),
             "success": found and all(record["success"] for record in records),
             "weighted_success": found * math.prod(record["weighted_success"] for record in records),
             "questions": [kind for record in records for kind in record["questions"]],

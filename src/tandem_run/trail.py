@@ -40,8 +40,9 @@ class Trail:
         self.considered(decision.belief.candidates if decision.belief else decision.seen)
 
     def considered(self, candidates: Sequence[Instance]) -> None:
-        if target := self._episode.target:
-            self._considered |= any(self._is_on(target.index, c.extent.centre) for c in candidates)
+        self._considered = self._considered or any(
+            self._is_on(index, c.extent.centre) for index in self._episode.meant for c in candidates
+        )
 
     def answered(self, exchange: Exchange) -> None:
         body, scene, target = self._body, self._episode.world.scene, self._episode.target
@@ -63,18 +64,20 @@ class Trail:
         """What it adds to the episode's record, given the position that FOUND named."""
         self.moved()
         return {
-            "closest_m": self._closest_m if self._episode.target else None,
+            "closest_m": self._closest_m if self._episode.meant else None,
             "asked": self._asked,
             "diagnosis": self._diagnosis(named, failure),
         }
 
     def _diagnosis(self, named: Point3 | None, failure: str | None) -> str | None:
         episode = self._episode
-        if episode.target is None or failure not in {"wrong object", "gave up"}:
+        if failure not in {"wrong object", "gave up", "false FOUND", "false NOT FOUND"}:
             return None
+        if named is None and not episode.meant:
+            return "the premise was false"
         if named is None:
             return f"the target was {'a' if self._considered else 'never a'} candidate"
-        if self._is_on(episode.target.index, named):
+        if any(self._is_on(index, named) for index in episode.meant):
             return "the target, but out of sight"
         if any(self._is_on(index, named) for index in episode.distractors):
             return "another of its kind"

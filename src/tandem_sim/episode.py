@@ -1,7 +1,7 @@
 """Chooses a start and a target in a scene, without running any agent."""
 
 import math
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import Any
@@ -24,7 +24,8 @@ from tandem_sim.world import World
 
 MIN_PIXELS = 1500
 _APART_M = 2.0
-_SHORTEST_M = 3.0
+SHORTEST_M = 3.0
+_OFF_THE_GRID_M = 0.5
 _DIFFICULTY_BINS = {"home": (5.4, 7.9), "imported home": (5.5, 8.7), "office": (8.9, 11.7)}
 """They split the episodes of each sort of scene about 30:40:30. Those imported were ProcTHOR's."""
 
@@ -49,9 +50,21 @@ class Episode:
     category: str
     start: Pose
     target: Target | None
-    """None if nothing in the scene fits the user's goal."""
+    """None if nothing fits the user's goal, or nothing that can be seen well from near it."""
     draw: int = 0
     """Which of the scene's episodes it is."""
+    suite: str = "instance"
+    also: tuple[int, ...] = ()
+    """The items that count as well as the target."""
+    room: str | None = None
+    rooms: tuple[int, ...] = ()
+    near: str | None = None
+    """The place that the goal names, the rooms that are such a place, and the goal's landmark."""
+
+    @property
+    def meant(self) -> tuple[int, ...]:
+        """The items that count. With none, the goal's premise is false."""
+        return tuple(dict.fromkeys((self.target.index, *self.also) if self.target else self.also))
 
     @property
     def noise_seed(self) -> int:
@@ -62,14 +75,16 @@ class Episode:
     def goal(self) -> str:
         """What the person says at the start."""
         name = self.category
+        if self.room:
+            return f"Find the {name} in the {self.room}"
         return f"Find {'some' if name == 'shoes' else 'an' if name[0] in 'aeiou' else 'a'} {name}"
 
     @property
     def secret(self) -> str:
         """What the person knows and the robot does not."""
-        if self.target is None:
+        if not self.meant:
             return "Nothing here fits the goal."
-        scene, index = self.world.scene, self.target.index
+        scene, index = self.world.scene, self.meant[0]
         item = scene.items[index]
         place = [f"in the {scene.rooms[scene.room_at(item.pose.xy)].kind}"]
         place += [f"near the {name}" for name in landmarks(scene, index)[:1]]
@@ -78,18 +93,22 @@ class Episode:
     @property
     def distractors(self) -> list[int]:
         copies = self.world.scene.instances(self.category)
-        return [index for index in copies if not self.target or index != self.target.index]
+        return [index for index in copies if index not in self.meant]
 
     @property
     def shortest_m(self) -> float | None:
-        return (
-            float(self.target.metres_to[self.reach.grid.at(self.start.xy)]) if self.target else None
-        )
+        """A later goal may start just off the reachable cells, and so takes the nearest."""
+        if not self.target:
+            return None
+        window, local = self.reach.grid.around(self.start.xy, _OFF_THE_GRID_M)
+        metres = self.target.metres_to[window]
+        gaps = np.linalg.norm(local.all_centres() - self.start.xy, axis=2)
+        return float(metres.flat[np.where(np.isfinite(metres), gaps, np.inf).argmin()])
 
     @property
     def difficulty(self) -> str | None:
         """From the distractors, those in the same room or like surroundings, and the path."""
-        if not self.target:
+        if not self.target or self.suite != "instance":
             return None
         scene = self.world.scene
 
@@ -141,19 +160,30 @@ class NoEpisode(BadInput):
 class Venue:
     """A scene made solid, from which any number of episodes are drawn."""
 
-    def __init__(self, scene: Scene, seed: int, furniture: Furniture, robot: Robot) -> None:
-        self.world, self.seed = World(scene, furniture, robot), seed
+    def __init__(
+        self, scene: Scene, seed: int, furniture: Furniture, robot: Robot, sole: bool = False
+    ) -> None:
+        """It is `sole` if its source has no other building to stand in for it."""
+        self.world, self.seed, self.sole = World(scene, furniture, robot), seed, sole
         self.reach = Reach(self.world)
         if len(self.reach.roomy) == 0:
             raise NoEpisode(f"{scene.name} has no spot where the robot could stand and turn")
         self.target = cache(partial(_as_target, self.reach))
 
+    def any_of(self, copies: Sequence[int]) -> Target | None:
+        """One of the items that can be seen well, with the way to the nearest of them all."""
+        target = next(filter(None, map(self.target, copies)), None)
+        if target is None or len(copies) == 1:
+            return target
+        views = [view for index in copies for view in self.reach.successes(index)]
+        return replace(target, metres_to=self.reach.metres_to(views))
+
     def episode(self, draw: int = 0) -> Episode:
         """An episode of the `instance` suite. No draw depends on another."""
         scene, rng = self.world.scene, np.random.default_rng([self.seed, 3, draw])
         for index in _ambiguous(scene, rng):
-            if (target := self.target(index)) and (weights := _far(self.reach, target)).any():
-                start, name = _start(self.reach, weights, rng), scene.items[index].category
+            if (target := self.target(index)) and (weights := far_from(self.reach, target)).any():
+                start, name = start_among(self.reach, weights, rng), scene.items[index].category
                 return Episode(self.world, self.reach, self.seed, name, start, target, draw)
         raise NoEpisode(
             f"{scene.name} has nothing to search for that is 3 m away and has a look-alike"
@@ -171,9 +201,11 @@ def stage(
 ) -> Episode:
     """The episode of a scene and a seed. Given a user's goal, its target is one that fits it.
 
-    The scene is also given something that fits each `later` goal.
+    The scene is given something that fits each goal, but for a lone goal that only names a thing
+    and its room. That is a claim about the scene as it stands, and may be false.
     """
-    scene = load_scene(source, seed, furniture, goal, later)
+    claim = goal and goal.room and not later and goal == Reading(goal.category, room=goal.room)
+    scene = load_scene(source, seed, furniture, None if claim else goal, later)
     if goal is None:
         return Venue(scene, seed, furniture, robot).episode(draw)
     rng = np.random.default_rng([seed, 3, draw])
@@ -186,8 +218,10 @@ def stage(
     if target and goal.colour in PAINTS and scene.items[target.index].colour != goal.colour:
         scene.items[target.index] = replace(scene.items[target.index], colour=goal.colour)
         world = World(scene, furniture, robot)
-    start = _start(reach, _far(reach, target) + 1e-12 if target else np.ones(len(reach.roomy)), rng)
-    return Episode(world, reach, seed, goal.category or "", start, target, draw)
+    start = start_among(
+        reach, far_from(reach, target) + 1e-12 if target else np.ones(len(reach.roomy)), rng
+    )
+    return _aimed(Episode(world, reach, seed, "", start, target, draw), goal)
 
 
 def for_goal(episode: Episode, goal: Reading, rooms: Collection[int] | None = None) -> Episode:
@@ -196,13 +230,35 @@ def for_goal(episode: Episode, goal: Reading, rooms: Collection[int] | None = No
     Given the indices of `rooms`, it is in one of them.
     """
     scene, target = episode.world.scene, episode.target
-    fitting = _fitting(scene, goal, np.random.default_rng([episode.seed, 4]))
-    fitting = [index for index in fitting if goal.colour in (None, scene.items[index].colour)]
-    if rooms is not None:
-        fitting = [n for n in fitting if scene.room_at(scene.items[n].pose.xy) in rooms]
+    fitting = _as_they_stand(scene, goal, episode.seed, rooms)
     if not target or target.index not in fitting:
         target = next(filter(None, (_as_target(episode.reach, index) for index in fitting)), None)
-    return replace(episode, category=goal.category or "", target=target)
+    return _aimed(replace(episode, target=target), goal, rooms)
+
+
+def _aimed(episode: Episode, goal: Reading, rooms: Collection[int] | None = None) -> Episode:
+    """With the goal's words. They are true of an item that fits but makes no fair target."""
+    scene = episode.world.scene
+    fitting = () if episode.target else _as_they_stand(scene, replace(goal, avoid=()), 0, rooms)
+    return replace(
+        episode,
+        category=goal.category or "",
+        also=tuple(fitting),
+        room=goal.room,
+        rooms=scene.rooms_of(goal.room) if rooms is None else tuple(rooms),
+        near=goal.near,
+    )
+
+
+def _as_they_stand(
+    scene: Scene, goal: Reading, seed: int, rooms: Collection[int] | None
+) -> list[int]:
+    return [
+        index
+        for index in _fitting(scene, goal, np.random.default_rng([seed, 4]))
+        if goal.colour in (None, scene.items[index].colour)
+        and (rooms is None or scene.room_at(scene.items[index].pose.xy) in rooms)
+    ]
 
 
 def _as_target(reach: Reach, index: int) -> Target | None:
@@ -212,13 +268,14 @@ def _as_target(reach: Reach, index: int) -> Target | None:
     return Target(index, best, reach.metres_to(views)) if best else None
 
 
-def _far(reach: Reach, target: Target) -> Array:
+def far_from(reach: Reach, target: Target) -> Array:
     """The odds of starting at each of `reach.roomy`."""
     metres = target.metres_to[reach.grid.at(reach.roomy)]
-    return np.where(np.isfinite(metres) & (metres >= _SHORTEST_M), metres, 0) ** 2
+    return np.where(np.isfinite(metres) & (metres >= SHORTEST_M), metres, 0) ** 2
 
 
-def _start(reach: Reach, weights: Array, rng: Generator) -> Pose:
+def start_among(reach: Reach, weights: Array, rng: Generator) -> Pose:
+    """A pose at one of `reach.roomy`, drawn with these odds."""
     x, y = rng.choice(reach.roomy, p=weights / weights.sum()).tolist()
     return Pose(x, y, rng.uniform(-math.pi, math.pi))
 

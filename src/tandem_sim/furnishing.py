@@ -12,6 +12,7 @@ from tandem_sim.scene import Item, Room
 
 _HABITS = package_data("tandem_sim", "furnishing.yaml")
 LOOSE: tuple[str, ...] = tuple(_HABITS["loose"])
+FIXTURES: tuple[str, ...] = tuple(_HABITS["office fixtures"])
 _KINDS_PER_SCENE = 11
 _APART_M = 2.1
 """Copies of a loose thing belong to different people, who keep them in different places."""
@@ -36,7 +37,7 @@ def scatter(placer: Placer, wanted: str | None = None, wanted_room: str | None =
     rng, scene = placer.rng, placer.scene
     kinds = [str(kind) for kind in rng.permutation(LOOSE)[:_KINDS_PER_SCENE]]
     if scene.kind == "office":
-        kinds = [*_HABITS["office fixtures"], *kinds]
+        kinds = [*FIXTURES, *kinds]
     if wanted in LOOSE:
         kinds = [wanted, *kinds]
         _add_loose(placer, wanted, [room for room in scene.rooms if room.kind == wanted_room])
@@ -48,6 +49,12 @@ def stock(placer: Placer, wanted: str | None, wanted_room: str | None) -> None:
     if wanted in LOOSE:
         _add_loose(placer, wanted, [r for r in placer.scene.rooms if r.kind == wanted_room])
         _add_copies(placer, [wanted])
+
+
+def belongs(loose: str, kind: str, contents: set[str]) -> bool:
+    """Whether a loose thing is ever left in a room of this type and with these contents."""
+    habit = _HABITS["loose"][loose]
+    return kind in habit.get("rooms", [kind]) and bool({"floor", *contents} & set(habit["spots"]))
 
 
 def _add_copies(placer: Placer, kinds: list[str]) -> None:

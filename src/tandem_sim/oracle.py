@@ -43,7 +43,7 @@ class SimulatedOracle:
             return _say(_WORDINGS["unknown"], style)
         wrong = lapse < self._error_rate
         if question.type == "confirmation" or target is None:
-            right_one = target is not None and pointed_at == target.index
+            right_one = pointed_at in self._episode.meant
             return _say(_WORDINGS["yes" if right_one != wrong else "no"], style)
         answer = {"appearance": self._appearance, "region": self._region, "route": self._route}
         return answer[question.type](target, wrong, mind, style)

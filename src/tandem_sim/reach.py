@@ -8,6 +8,7 @@ import shapely
 from scipy import ndimage
 
 from tandem.arrays import Array
+from tandem.camera import Intrinsics
 from tandem.footprint import stencil
 from tandem.geometry import Pose
 from tandem.grid import distances, pooled
@@ -27,7 +28,7 @@ class Reach:
     """The largest set of poses that the robot can move between, on a 5 cm grid."""
 
     def __init__(self, world: World) -> None:
-        self._world, robot = world, world.robot
+        self.world, robot = world, world.robot
         self.grid = world.grid.coarser(_POOLING)
         solid, centres = pooled(world.solid, _POOLING) > 0, self.grid.all_centres()
         building = shapely.union_all([room.outline for room in world.scene.rooms])
@@ -55,9 +56,16 @@ class Reach:
         self.roomy = centres[np.isfinite(self.cost) & (room_m > robot.turning_radius_m + 0.15)]
         """(n, 2) points where it can turn on the spot with room to spare."""
 
+    def within(self, room: int) -> Array:
+        """The cells of `grid` in a room that the robot's centre can reach."""
+        inside = np.isfinite(self.cost)
+        spots = self.grid.centres_of(inside)
+        inside[inside] = shapely.contains_xy(self.world.scene.rooms[room].outline, *spots.T)
+        return np.asarray(inside)
+
     def successes(self, index: int) -> list[Pose]:
         """The reachable poses within 1.5 m of an item that have it in sight, best view first."""
-        item, robot = self._world.scene.items[index], self._world.robot
+        item, robot = self.world.scene.items[index], self.world.robot
         window, grid = self.grid.around(item.pose.xy, SUCCESS_M + max(item.size_m[:2]))
         spots = grid.centres(2 * np.argwhere(np.isfinite(self.cost[window][::2, ::2])))
         spots = spots[shapely.dwithin(item.footprint, shapely.points(spots), SUCCESS_M)]
@@ -67,10 +75,10 @@ class Reach:
         spots, yaws = spots[fits], yaws[fits]
 
         eyes = np.column_stack([spots, np.full(len(spots), robot.camera_height_m)])[:, None]
-        rays = self._world.surface_of(index, 40) - eyes
+        rays = self.world.surface_of(index, 40) - eyes
         dip = -np.arctan2(rays[..., 2], np.linalg.norm(rays[..., :2], axis=2))
         framed = np.abs(dip - math.radians(robot.camera_pitch_deg)) < _SIGHT_LENS.half_fov_rad[1]
-        hit = self._world.items_along(
+        hit = self.world.items_along(
             np.broadcast_to(eyes, rays.shape).reshape(-1, 3), rays.reshape(-1, 3)
         )
         seen = framed & (hit.reshape(framed.shape) == index)
@@ -81,16 +89,16 @@ class Reach:
 
     def pixels_from(self, pose: Pose, index: int) -> float:
         """How many pixels an item covers from a standing pose."""
-        camera = standing_camera(pose, self._world.robot)
-        return float(pixels_in_view(self._world, camera)[index])
+        camera = standing_camera(pose, self.world.robot)
+        return float(pixels_in_view(self.world, camera)[index])
 
     def metres_to(self, poses: list[Pose]) -> Array:
         """For each cell, the length of the shortest way to any of the poses."""
         return distances(self.cost, self.grid.cells([pose.xy for pose in poses]))
 
 
-def pixels_in_view(world: World, camera_pose: Array) -> Array:
+def pixels_in_view(world: World, camera_pose: Array, lens: Intrinsics = _SIGHT_LENS) -> Array:
     """For each item, how many pixels it covers at 640 x 360."""
-    items = world.items_in_view(camera_pose, _SIGHT_LENS)
+    items = world.items_in_view(camera_pose, lens)
     counts = np.bincount(items + 1, minlength=len(world.scene.items) + 1)[1:]
-    return counts * (sensors.FULL_WIDTH_PX / _SIGHT_LENS.width) ** 2
+    return counts * (sensors.FULL_WIDTH_PX / lens.width) ** 2

@@ -1,5 +1,6 @@
 """A building and what stands in it: the ground truth."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Literal
@@ -118,6 +119,16 @@ class Scene:
         """The index of the room that holds a point, or else of the nearest."""
         outlines = [room.outline for room in self.rooms]
         return int(np.argmin(shapely.distance(outlines, shapely.Point(point))))
+
+    def rooms_of(self, kind: str | None) -> tuple[int, ...]:
+        """The indices of the rooms of a type."""
+        return tuple(index for index, room in enumerate(self.rooms) if room.kind == kind)
+
+    def items_in(self, rooms: Collection[int]) -> list[int]:
+        """The indices of the items whose middles are in these rooms."""
+        if not rooms:
+            return []
+        return [n for n, item in enumerate(self.items) if self.room_at(item.pose.xy) in rooms]
 
     def instances(self, category: str) -> list[int]:
         """The indices of the items of a category."""

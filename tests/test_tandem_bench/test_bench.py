@@ -19,6 +19,7 @@ from tandem_bench.bench import _played, bench
 from tandem_bench.ledger import open_ledger
 from tandem_bench.plan import Plan, for_benchmark
 from tandem_bench.playing import Job, WorkerDied, draw_episode, play_all
+from tandem_bench.report import write_report
 from tandem_cli.main import tandem
 from tandem_run.settings import Settings
 from waiting import until
@@ -252,3 +253,29 @@ def test_a_house_without_an_episode_gives_way_to_another(plan, scenes):
     path.write_text("\n".join([closet, json.dumps(flat), closet]))
     (episode,) = draw_episode(replace(plan, scenes=str(path)), 0)
     assert episode.world.scene.name == "three.jsonl#1"
+
+
+@pytest.fixture(scope="module", params=[("not-found", "belief"), ("sequence", "no-memory")])
+def other_suite(request, tmp_path_factory, furniture):
+    """Played in this process, and given only three seconds a goal, so that each fails."""
+    (suite, agent), folder = request.param, tmp_path_factory.mktemp("suite")
+    flat = Path(write_flat(folder))
+    flat.write_text(flat.read_text().replace('"x": 8', '"x": 14'))
+    settings = for_benchmark(Settings(planner={"limits": {"time_s": 3}}), suite, None)
+    plan = Plan(suite, str(flat), "all", 0, 5, "labels", settings)
+    with open_ledger(folder / "run", plan) as ledger:
+        for records in play_all(plan, plan.identity(), [Job(0, agent), Job(1, agent)]):
+            ledger.add(records)
+        return SimpleNamespace(records=ledger.records, summary=write_report(ledger, [agent]))
+
+
+def test_the_other_suites_failures_replay_exactly(other_suite, tmp_path):
+    summary, first = other_suite.summary, [r for r in other_suite.records if r["episode"] == 1]
+    assert summary["off_protocol"] == ["planner.limits.time_s"]
+    assert {failure["cause"].split(":")[0] for failure in summary["failures"]} == {"gave up"}
+    words = [*shlex.split(summary["failures"][-1]["replay"])[1:], "--json", "--out", str(tmp_path)]
+    again = json.loads(CliRunner().invoke(tandem, words).stdout)
+    unlike = {"cpu_s": None, "episode": 1}
+    assert [r | unlike for r in first] == [
+        {key: goal[key] for key in first[0]} | unlike for goal in again.get("goals", [again])
+    ]

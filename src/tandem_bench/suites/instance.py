@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from tandem_bench import metrics
-from tandem_bench.suite import Rule, Suite
+from tandem_bench.suite import Rule, Suite, far_enough
 from tandem_run.scoring import Record
 
 _DIFFICULTIES = {"easy": 0.3, "medium": 0.4, "hard": 0.3}
@@ -14,9 +14,8 @@ _DIFFICULTY_SLACK = 0.05
 
 def rules(episodes: Sequence[Record]) -> list[Rule]:
     """The rules for a set of episodes. The generator holds those for a single one."""
-    distractors, shortest_m, raised = (
-        fmean(episode[key] for episode in episodes)
-        for key in ("distractors", "shortest_m", "on_furniture")
+    distractors, raised = (
+        fmean(episode[key] for episode in episodes) for key in ("distractors", "on_furniture")
     )
     categories = Counter(episode["category"] for episode in episodes)
     commonest = max(categories.values()) / len(episodes)
@@ -26,7 +25,7 @@ def rules(episodes: Sequence[Record]) -> list[Rule]:
         Rule("At least 25 categories", str(len(categories)), len(categories) >= 25),
         Rule("No category over 10%", f"{commonest:.1%}", commonest <= 0.1),
         Rule("At least a fifth of targets on furniture", f"{raised:.1%}", raised >= 0.2),
-        Rule("A shortest path of at least 8 m on average", f"{shortest_m:.1f} m", shortest_m >= 8),
+        far_enough(episodes),
         Rule(
             "Easy, medium and hard as 30:40:30, within 5 points",
             ":".join(f"{100 * share:.0f}" for share in shares.values()),
@@ -38,7 +37,6 @@ def rules(episodes: Sequence[Record]) -> list[Rule]:
 
 
 SUITE = Suite(
-    draw=lambda venue, draw: [venue.episode(draw)],
     measures=(
         metrics.SR,
         metrics.OSR,
