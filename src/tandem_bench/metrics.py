@@ -2,15 +2,16 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from typing import Literal
+from dataclasses import asdict, dataclass, replace
+from typing import Any, Literal
 
 from tandem.dialogue import QuestionType
 from tandem_bench import intervals
 from tandem_bench.intervals import Estimate
 from tandem_planner.settings import Prices
-from tandem_run.scoring import Record
+from tandem_run.runs import Record
 
+Figures = dict[str, Any]
 PRICES = Prices()
 """Scores use the paper's prices, whatever the agent was told."""
 
@@ -48,6 +49,24 @@ class Measure:
             return intervals.rate(values, scenes).times(100)
         estimate = intervals.mean(values, scenes, math.inf if self.kind == "amount" else 1.0)
         return estimate.times(100) if self.kind == "share" else estimate
+
+
+def grouped(records: Sequence[Record], key: Callable[[Record], Any]) -> dict[Any, list[Record]]:
+    """In the order in which the keys first occur."""
+    groups: dict[Any, list[Record]] = {}
+    for record in records:
+        groups.setdefault(key(record), []).append(record)
+    return groups
+
+
+def measured(records: Sequence[Record], measures: Sequence[Measure]) -> Figures:
+    """Each measure's mean and interval, by its name."""
+    return {measure.name: plain(measure.over(records)) for measure in measures}
+
+
+def plain(estimate: Estimate | None) -> Figures | None:
+    """As JSON holds it."""
+    return asdict(estimate) if estimate else None
 
 
 def succeeded(record: Record, within_m: float = 1.5) -> bool:

@@ -33,6 +33,9 @@ class Suite:
     """The few that the terminal shows, and that agents are compared by."""
     rules: Callable[[Sequence[Record]], list[Rule]]
     """Checks one record of each goal against the protocol."""
+    splits: dict[str, Callable[[Record], str]]
+    """The ways in which the report groups the goals, by their titles."""
+    split_measures: Sequence[Measure]
     details: dict[str, Sequence[Measure]] = field(default_factory=dict)
     """Further tables, by their titles."""
     goals: int = 1

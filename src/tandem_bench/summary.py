@@ -2,27 +2,24 @@
 
 import shlex
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
 from itertools import pairwise
 from pathlib import Path
 from statistics import fmean
-from typing import Any
 
 from tandem.dialogue import QUESTION_TYPES
 from tandem.settings import flattened
 from tandem_bench import intervals, metrics
-from tandem_bench.intervals import Estimate
-from tandem_bench.metrics import Measure
+from tandem_bench.metrics import Figures, Measure, grouped, measured, plain
 from tandem_bench.plan import Plan
 from tandem_bench.suites import SUITES
 from tandem_run.scoring import Record
 from tandem_run.settings import Settings
 
-Figures = dict[str, Any]
 _CONFIDENCES = (0.0, 0.5, 0.7, 0.85, 0.95, 1.0)
 _FIXED_BY_PROTOCOL = ("robot.", "planner.limits.")
-_RIGHT = Measure("right", "It named the target", lambda r: r["named_target"], "rate")
+_RIGHT = Measure("right", "The verdict was right", lambda r: r["right_verdict"], "rate")
 
 
 def summarise(plan: Plan, records: Sequence[Record], order: Sequence[str], config: Path) -> Figures:
@@ -68,21 +65,8 @@ def summarise(plan: Plan, records: Sequence[Record], order: Sequence[str], confi
     }
 
 
-def grouped(records: Sequence[Record], key: Callable[[Record], Any]) -> dict[Any, list[Record]]:
-    """In the order in which the keys first occur."""
-    groups: dict[Any, list[Record]] = {}
-    for record in records:
-        groups.setdefault(key(record), []).append(record)
-    return groups
-
-
-def measured(records: Sequence[Record], measures: Sequence[Measure]) -> Figures:
-    """Each measure's mean and interval, by its name."""
-    return {measure.name: _plain(measure.over(records)) for measure in measures}
-
-
 def calibration(records: Sequence[Record]) -> list[Figures]:
-    """For each band of confidence at the stop, how often the robot had named the target."""
+    """For each band of confidence at the stop, how often the verdict was right."""
     stops, bands = [record for record in records if record["confidence"] is not None], []
     for low, high in pairwise(_CONFIDENCES):
         if own := [
@@ -133,8 +117,4 @@ def _ratio(measure: Measure, first: Sequence[Record], other: Sequence[Record]) -
         if (above := measure.of(record)) is not None
         and (below := theirs.get((record["episode"], record["goal_index"]))) is not None
     ]
-    return _plain(intervals.ratio(*zip(*pairs, strict=True))) if pairs else None
-
-
-def _plain(estimate: Estimate | None) -> Figures | None:
-    return asdict(estimate) if estimate else None
+    return plain(intervals.ratio(*zip(*pairs, strict=True))) if pairs else None

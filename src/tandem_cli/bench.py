@@ -1,8 +1,9 @@
 """`tandem bench`."""
 
 import json
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -16,8 +17,14 @@ from tandem_cli.common import (
     progress_bar,
     read_settings,
 )
+from tandem_cli.figures import aligned, figure
+
+if TYPE_CHECKING:
+    from tandem_bench.metrics import Measure
 
 _ALSO_SHOWN = ("Questions", "Wrong", "Collisions", "CPU")
+_MOST_ACROSS = 3
+"""With more headline figures than this, each gets a line and each agent a column."""
 
 
 @click.command()
@@ -113,11 +120,15 @@ def _table(summary: dict[str, Any]) -> str:
     for name, agent in summary["agents"].items():
         figures = agent["metrics"]
         rows.append([name, str(agent["episodes"])])
-        rows[-1] += [_figure(figures[m.name], m.digits) for m in suite.headline]
-        rows[-1] += [_figure(figures[m.name], m.digits, interval=False) for m in plain]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+        rows[-1] += [figure(figures[m.name], m.digits) for m in suite.headline]
+        rows[-1] += [figure(figures[m.name], m.digits, interval=False) for m in plain]
+    lines = aligned(rows)
+    if len(suite.headline) > _MOST_ACROSS:
+        columns = [*rows, *_multiples(summary, suite.headline, len(plain))]
+        lines = aligned(list(zip(*columns, strict=True)))
     lines.append("\nIn brackets: 95% intervals. The report has them for every figure.")
+    if summary["ratios"] and len(suite.headline) > _MOST_ACROSS:
+        lines.append("A ratio is over the goals that count for both agents.")
     for name, agent in summary["agents"].items():
         if causes := "; ".join(f"{count} {cause}" for cause, count in agent["causes"].items()):
             lines.append(f"Failures of {name}: {causes}.")
@@ -128,9 +139,10 @@ def _table(summary: dict[str, Any]) -> str:
     return "\n".join([*lines, f"Report: {summary['report']}"])
 
 
-def _figure(estimate: dict[str, Any] | None, digits: int, interval: bool = True) -> str:
-    if estimate is None:
-        return "-"
-    mean, low, high = (estimate[key] for key in ("mean", "low", "high"))
-    around = f" ({low:.{digits}f}-{high:.{digits}f})" if interval and low is not None else ""
-    return f"{mean:.{digits}f}{around}"
+def _multiples(
+    summary: dict[str, Any], measures: Sequence["Measure"], blanks: int
+) -> Iterator[list[str]]:
+    first = next(iter(summary["agents"]))
+    for name, ratios in summary["ratios"].items():
+        shown = [figure(ratios[measure.name], 2) for measure in measures]
+        yield [f"{first} / {name}", "", *shown, *[""] * blanks]

@@ -20,7 +20,9 @@ from tandem_cli.models import models
 from tandem_cli.parse import parse
 from tandem_cli.prices import prices
 from tandem_cli.replay import replay
+from tandem_cli.rewrite import rewrite
 from tandem_cli.scene import scene
+from tandem_cli.score import score
 
 _CLEAN_UP_S = 5.0
 _EXTRAS = {
@@ -53,7 +55,9 @@ _EXTRAS = {
         parse,
         prices,
         replay,
+        rewrite,
         scene,
+        score,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )

@@ -24,6 +24,7 @@ from tandem_planner.narration import Narrator
 from tandem_planner.recording import CONTENTS, Recorder
 from tandem_run.briefing import Briefing
 from tandem_run.conditions import NO_MEMORY, navigator_of
+from tandem_run.marks import MARKS
 from tandem_run.named_rooms import retargeted, unnamed
 from tandem_run.report import write_report
 from tandem_run.scoring import Record, together, true_positions
@@ -109,7 +110,7 @@ def demo(
             "perception": perception,
         }
 
-        folder = prepare(out, CONTENTS)
+        folder = prepare(out, (*CONTENTS, MARKS))
         context = {
             "category": episode.category,
             "scene": episode.world.scene.name,

@@ -9,6 +9,8 @@ from tandem.errors import BadInput, first_line
 from tandem_planner.recording import FORMAT
 
 Event = dict[str, Any]
+Record = dict[str, Any]
+"""How one goal was scored."""
 
 
 @dataclass(frozen=True)

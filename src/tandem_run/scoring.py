@@ -6,12 +6,12 @@ from typing import Any
 
 from tandem.geometry import Point3
 from tandem_planner.mission import Outcome
+from tandem_run.runs import Record as Record
 from tandem_sim import judge
 from tandem_sim.body import SimulatedBody
 from tandem_sim.episode import Episode
 from tandem_sim.reach import SUCCESS_M
 
-Record = dict[str, Any]
 _OF_THE_BODY = ("path_m", "sim_time_s", "collisions")
 _COUNTED = ("cpu_s", "model_calls", "model_failures", "model_tokens", "fallback_steps")
 

@@ -46,11 +46,6 @@ class Survey:
         """(n, 2) positions."""
         return self._reach.grid.centres(self._cells)
 
-    @staticmethod
-    def panorama(point: Array) -> list[Pose]:
-        """The poses of a look all round."""
-        return [Pose(float(point[0]), float(point[1]), yaw_rad) for yaw_rad in _HEADINGS_RAD]
-
     @cached_property
     def pixels(self) -> Array:
         """(viewpoints, objects): the most that each object covers in a frame of each panorama."""
@@ -58,7 +53,7 @@ class Survey:
         frames = [
             pixels_in_view(world, standing_camera(pose, world.robot), _LENS)[self.objects]
             for point in self.viewpoints
-            for pose in self.panorama(point)
+            for pose in panorama(point)
         ]
         shape = len(self._cells), len(_HEADINGS_RAD), len(self.objects)
         return np.asarray(np.reshape(frames, shape).max(axis=1))
@@ -80,6 +75,11 @@ class Survey:
 
 
 survey = lru_cache(maxsize=8)(Survey)
+
+
+def panorama(point: Array) -> list[Pose]:
+    """The poses of a look all round."""
+    return [Pose(float(point[0]), float(point[1]), yaw_rad) for yaw_rad in _HEADINGS_RAD]
 
 
 def reference_path_m(reach: Reach, rooms: Sequence[int], landmark: str | None = None) -> float:

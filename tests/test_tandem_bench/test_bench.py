@@ -20,6 +20,8 @@ from tandem_bench.ledger import open_ledger
 from tandem_bench.plan import Plan, for_benchmark
 from tandem_bench.playing import Job, WorkerDied, draw_episode, play_all
 from tandem_bench.report import write_report
+from tandem_bench.suites import SUITES
+from tandem_cli.bench import _table
 from tandem_cli.main import tandem
 from tandem_run.settings import Settings
 from waiting import until
@@ -267,6 +269,19 @@ def other_suite(request, tmp_path_factory, furniture):
         for records in play_all(plan, plan.identity(), [Job(0, agent), Job(1, agent)]):
             ledger.add(records)
         return SimpleNamespace(records=ledger.records, summary=write_report(ledger, [agent]))
+
+
+def test_the_other_suites_have_a_page_and_a_table_of_their_own(other_suite):
+    summary = other_suite.summary
+    page, table = Path(summary["report"]).read_text(), _table(summary)
+    assert {"not-found": "The factors of REV-SPL", "sequence": "within 5 m"}[
+        summary["suite"]
+    ] in page
+    assert "When and where each type is asked" not in page
+    assert page.count("<code>tandem demo") == len(other_suite.records)
+    for measure in SUITES[summary["suite"]].headline:
+        assert f">{measure.name}</th>" in page
+        assert f"\n{measure.name} " in table
 
 
 def test_the_other_suites_failures_replay_exactly(other_suite, tmp_path):

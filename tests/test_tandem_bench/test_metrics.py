@@ -4,8 +4,9 @@ import pytest
 from pytest import approx  # noqa: PT013
 
 from tandem_bench import intervals, metrics
+from tandem_bench.metrics import measured
 from tandem_bench.suites.instance import SUITE, rules
-from tandem_bench.summary import calibration, measured
+from tandem_bench.summary import calibration
 
 
 def record(scene, verdict, named, distance_m, closest_m, path_m, questions, confidence=None):
@@ -13,6 +14,7 @@ def record(scene, verdict, named, distance_m, closest_m, path_m, questions, conf
         "scene": scene,
         "verdict": verdict,
         "named_target": named,
+        "right_verdict": named,
         "distance_m": distance_m,
         "closest_m": closest_m,
         "path_m": path_m,

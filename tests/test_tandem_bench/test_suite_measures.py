@@ -2,8 +2,9 @@
 
 from pytest import approx  # noqa: PT013
 
+from tandem_bench.metrics import measured
 from tandem_bench.suites import not_found, sequence
-from tandem_bench.summary import _ratio, measured
+from tandem_bench.summary import _ratio
 
 
 def means(records, measures):

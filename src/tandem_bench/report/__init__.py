@@ -1,7 +1,7 @@
 """Makes a benchmark's `report.html`: one page with no script, which loads nothing."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from statistics import fmean, median
 
 import jinja2
@@ -10,8 +10,9 @@ import numpy as np
 from tandem.dialogue import QUESTION_TYPES
 from tandem_bench import metrics
 from tandem_bench.ledger import EPISODES, REPORT, SETTINGS, Ledger
+from tandem_bench.metrics import Figures, Measure, grouped, measured
 from tandem_bench.suites import SUITES
-from tandem_bench.summary import Figures, grouped, measured, summarise
+from tandem_bench.summary import summarise
 from tandem_run.scoring import Record
 
 _TEMPLATES = jinja2.Environment(
@@ -21,6 +22,7 @@ _TEMPLATES = jinja2.Environment(
     lstrip_blocks=True,
 )
 _STAGES = ("At the start", "First third", "Second third", "Last third", "At the end")
+_RANKS = {name: rank for rank, name in enumerate(("easy", "medium", "hard", "1", "2", "3"))}
 _STANDING_M = 0.5
 """A question this near to either end of the path was asked there."""
 
@@ -30,15 +32,15 @@ def write_report(ledger: Ledger, order: Sequence[str]) -> Figures:
     folder, records = ledger.folder, ledger.records
     summary = summarise(ledger.plan, records, order, folder / SETTINGS)
     by_agent = {name: [r for r in records if r["agent"] == name] for name in summary["agents"]}
-    categories = Counter(record["category"] for record in records)
+    suite = SUITES[ledger.plan.suite]
     page = _TEMPLATES.get_template("page.html").render(
         run=summary,
-        suite=SUITES[ledger.plan.suite],
+        suite=suite,
+        by_agent=by_agent,
+        grouped=grouped,
         split_by={
-            "Difficulty": _split(by_agent, "difficulty", ("easy", "medium", "hard")),
-            "Category": _split(
-                by_agent, "category", [name for name, _ in categories.most_common()]
-            ),
+            title: _split(by_agent, key, suite.split_measures)
+            for title, key in suite.splits.items()
         },
         curves={name: _success_by_cost(own) for name, own in by_agent.items()},
         most_cost=max(0.5, *map(metrics.question_cost, records)),
@@ -49,16 +51,18 @@ def write_report(ledger: Ledger, order: Sequence[str]) -> Figures:
     return summary | {"records": str(folder / EPISODES), "report": str(folder / REPORT)}
 
 
-def _split(by_agent: dict[str, list[Record]], key: str, values: Sequence[str]) -> Figures:
-    """For each value that occurs, each agent's success."""
-    groups = {name: grouped(own, lambda record: record[key]) for name, own in by_agent.items()}
+def _split(
+    by_agent: dict[str, list[Record]], key: Callable[[Record], str], measures: Sequence[Measure]
+) -> Figures:
+    """For each value that occurs, each agent's figures: in their own order, or commonest first."""
+    groups = [grouped(own, key) for own in by_agent.values()]
+    counts = {value: max(len(own.get(value, [])) for own in groups) for g in groups for value in g}
     return {
         value: {
-            "episodes": max(map(len, parts)),
-            "agents": [measured(part, (metrics.SR, metrics.WSR)) for part in parts],
+            "episodes": counts[value],
+            "agents": [measured(own.get(value, []), measures) for own in groups],
         }
-        for value in values
-        if any(parts := [own.get(value, []) for own in groups.values()])
+        for value in sorted(counts, key=lambda value: (_RANKS.get(value, 0), -counts[value], value))
     }
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from operator import itemgetter
 from statistics import fmean
 
 from tandem_bench import metrics
@@ -55,4 +56,6 @@ SUITE = Suite(
     ),
     headline=(metrics.SR, metrics.WSR, metrics.SPL),
     rules=rules,
+    splits={"Difficulty": itemgetter("difficulty"), "Category": itemgetter("category")},
+    split_measures=(metrics.SR, metrics.WSR),
 )

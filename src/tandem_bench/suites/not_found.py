@@ -15,6 +15,12 @@ def _wrong(record: Record) -> bool:
     return bool(record["verdict"] != "gave_up" and not record["right_verdict"])
 
 
+def _premise(record: Record) -> str:
+    if record["feasible"]:
+        return "true"
+    return "false, exists elsewhere" if record["distractors"] else "false, exists nowhere"
+
+
 def _factor(name: str, key: str, meaning: str) -> Measure:
     return Measure(
         name,
@@ -97,6 +103,12 @@ SUITE = Suite(
     ),
     headline=(RIGHT, WRONG, FALSE_NOT_FOUND, REV_SPL, SR),
     rules=rules,
+    splits={
+        "Premise": _premise,
+        "Rooms of the type": lambda r: "several" if r["rooms_named"] > 1 else "one",
+        "Room": lambda r: r["room"],
+    },
+    split_measures=(RIGHT, REV_SPL),
     details={"The factors of REV-SPL": (REV_SPL, *FACTORS)},
     stratified=True,
 )

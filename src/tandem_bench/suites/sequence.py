@@ -56,6 +56,8 @@ SUITE = Suite(
     ),
     headline=(*_per_goal(metrics.SR), *_per_goal(ACD), _later(ACD)),
     rules=rules,
+    splits={"Copies": lambda r: str(r["fitting"]), "Category": lambda r: r["category"]},
+    split_measures=(metrics.SR, ACD),
     details={
         "By DyNaVLM's rule: within 5 m, and in the last frame": (
             *_per_goal(SR_5),
