@@ -197,7 +197,7 @@ class ScorerNode:
         found, episode = result.verdict == "found", self._episode
         position: Point3 | None = from_message(result.pose.pose.position, Point3) if found else None
         outcome = Outcome(
-            "found" if found else "gave_up",
+            result.verdict or "gave_up",
             result.reason,
             tuple(self._trail.exchanges),
             confidence=result.confidence if found else None,

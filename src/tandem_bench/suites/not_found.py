@@ -24,9 +24,13 @@ def _premise(record: Record) -> str:
 def _factor(name: str, key: str, meaning: str) -> Measure:
     return Measure(
         name,
-        f"With a false premise: {meaning}",
+        meaning,
         lambda r: None if r["feasible"] else r["rev_spl_factors"][key],
-        "rate" if key == "reached" else "amount" if key.endswith("_m") else "share",
+        "rate"
+        if key in {"reached", "right_verdict"}
+        else "amount"
+        if key.endswith("_m")
+        else "share",
     )
 
 
@@ -61,12 +65,16 @@ REV_SPL = Measure(
     "share",
 )
 FACTORS = (
-    _factor("Reached", "reached", "entered every room of the named type"),
-    RIGHT.among(lambda r: not r["feasible"], "with a false premise", "Right NOT FOUND"),
-    _factor("Coverage", "coverage", "the share of those rooms' objects that were seen"),
-    _factor("Efficiency", "efficiency", "the shorter of the next two over the longer"),
-    _factor("Inside", "inside_m", "metres walked in those rooms"),
-    _factor("Reference", "reference_m", "metres of the reference path"),
+    _factor("Reached", "reached", "Entered every room of the named type"),
+    _factor("Verdict", "right_verdict", "Said NOT FOUND"),
+    _factor("Coverage", "coverage", "The share of those rooms' objects that were seen"),
+    _factor(
+        "Efficiency",
+        "efficiency",
+        "The shorter of the next two over the longer, each being at least 1 m",
+    ),
+    _factor("Inside", "inside_m", "Metres walked in those rooms"),
+    _factor("Reference", "reference_m", "Metres of the reference path"),
 )
 
 
@@ -109,6 +117,6 @@ SUITE = Suite(
         "Room": lambda r: r["room"],
     },
     split_measures=(RIGHT, REV_SPL),
-    details={"The factors of REV-SPL": (REV_SPL, *FACTORS)},
+    details={"The factors of REV-SPL, over the false premises": (REV_SPL, *FACTORS)},
     stratified=True,
 )

@@ -15,7 +15,7 @@ _DYNAVLM_M = 5.0
 def _per_goal(measure: Measure) -> list[Measure]:
     def of_goal(index: int) -> Measure:
         name = f"{measure.name} goal {index + 1}"
-        return measure.among(lambda r: r["goal_index"] == index, f"goal {index + 1}", name)
+        return measure.among(lambda r: r["goal_index"] == index, "for each goal in turn", name)
 
     return [of_goal(index) for index in range(GOALS)]
 
@@ -65,6 +65,7 @@ SUITE = Suite(
             _later(ACD_5),
         )
     },
+    note="Any copy counts, so planner.wrong_stop_cost is 0 unless the settings give another.",
     goals=GOALS,
     scenes="office",
 )
