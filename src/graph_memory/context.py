@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from itertools import compress
 
 import numpy as np
-from scipy.special import expit
+from scipy.spatial.distance import cdist
 
-from graph_memory.absence import effective_count
 from graph_memory.names import PlaceName
 from tandem.arrays import Array, compiled
 from tandem.geometry import Extent, Point2
@@ -17,6 +16,7 @@ from tandem.vocabulary import ROOM_PRIOR, ROOMS, as_shares, as_vector, category
 
 _ROOM_RADIUS_M = 2.4
 """Evidence fades over this distance even within a room, since an open plan serves several ends."""
+_FAR_M = 7.0
 _SAME_ROOM = np.array([[0.45, 0.03], [1.0, 0.5]])
 """By whether the map has two points in one room, and whether a wall stands between them."""
 _OWN_BULK_M = 0.5
@@ -64,8 +64,7 @@ class Context:
         self._vote_logs = np.reshape([vote.log_shares for vote in votes], (-1, len(ROOMS)))
         self._corners = np.reshape(
             [(i.extent.low, i.extent.high) for i in self._instances], (-1, 6)
-        )
-        self._sides = self._corners.T.copy()
+        ).astype(float)
         self._middles = (self._corners[:, :2] + self._corners[:, 3:5]) / 2
         self._vote_rooms, self._rooms = (
             self.room_of(self._vote_points),
@@ -75,6 +74,8 @@ class Context:
         self._names, self._kinds = np.unique(
             [i.category for i in self._instances], return_inverse=True
         )
+        self._by_kind = np.argsort(self._kinds, kind="stable")
+        self._first_of_kind = np.flatnonzero(np.diff(self._kinds[self._by_kind], prepend=-1))
         kinds = [category(str(name)) for name in self._names]
         self._furniture = np.array([kind.furniture for kind in kinds], bool)
         self._tells = (
@@ -88,21 +89,32 @@ class Context:
             return np.zeros(len(points), int)
         return np.asarray(self._snapshot.rooms[self._snapshot.room_grid.at(points)])
 
-    def around(self, extent: Extent) -> Surroundings:
-        near = self._per_category(self._landmark_strengths(extent))
-        named = {str(name): float(s) for name, s in zip(self._names, near, strict=True) if s > 0.02}
-        return Surroundings(self.rooms_at(extent.centre[:2]), named)
+    def around(self, extents: Sequence[Extent]) -> list[Surroundings]:
+        boxes = np.reshape([(extent.low, extent.high) for extent in extents], (-1, 6))
+        points = (boxes[:, :2] + boxes[:, 3:5]) / 2
+        shared = self._same_room(points, self._middles, self._rooms)
+        near = self._per_category(self._landmark_strengths(boxes, shared)).tolist()
+        types, names = self._room_types(points, shared).tolist(), self._names.tolist()
+        return [
+            Surroundings(
+                self._as_told(point, dict(zip(ROOMS, shares, strict=True))),
+                {name: s for name, s in zip(names, strengths, strict=True) if s > 0.02},
+            )
+            for point, shares, strengths in zip(points.tolist(), types, near, strict=True)
+        ]
 
-    def rooms_at(self, point: Point2) -> dict[str, float]:
-        """`Surroundings.rooms`. What the operator said overrules what the robot saw."""
+    def rooms_at(self, point: Point2) -> Mapping[str, float]:
+        """`Surroundings.rooms`."""
+        return self.around([Extent.at(point)])[0].rooms
+
+    def _as_told(self, point: Point2, seen: dict[str, float]) -> dict[str, float]:
+        """What the operator said overrules what the robot saw."""
         names = {place.name: 0.0 for place in self._places if not place.is_type}
         said = self.said_of(point)
         names |= {place.name: 1.0 for place in said if not place.is_type}
         if types := {place.name: 1.0 for place in said if place.is_type}:
-            return (
-                as_shares((1 - _SLIP) * as_vector(types, ROOMS) + _SLIP * ROOM_PRIOR, ROOMS) | names
-            )
-        return as_shares(self._room_types(np.array(point)), ROOMS) | names
+            seen = as_shares((1 - _SLIP) * as_vector(types, ROOMS) + _SLIP * ROOM_PRIOR, ROOMS)
+        return seen | names
 
     def places_in(self, room: int) -> list[PlaceName]:
         return list(compress(self._places, self._place_rooms == room))
@@ -122,71 +134,87 @@ class Context:
 
     def landmarks(self, extent: Extent) -> list[Instance]:
         """The instances by which a person would most likely say where this box is."""
-        return [self._instances[n] for n in np.flatnonzero(self._landmark_strengths(extent) > 0.5)]
+        box = np.array([(*extent.low, *extent.high)], float)
+        shared = self._same_room(np.array([extent.centre[:2]]), self._middles, self._rooms)
+        strengths = self._landmark_strengths(box, shared)[0]
+        return [self._instances[n] for n in np.flatnonzero(strengths > 0.5)]
 
-    def _same_room(self, point: Array, others: Array, their_rooms: Array) -> Array:
-        """For each of the other points. A half-mapped room is often split, but not by a wall."""
+    def _same_room(self, points: Array, others: Array, their_rooms: Array) -> Array:
+        """(points, others). A half-mapped room is often split, but not by a wall."""
         if (snapshot := self._snapshot) is None:
-            return np.full(len(others), _SAME_ROOM[0, 0])
-        room, grid = self.room_of(point[None])[0], snapshot.grid
-        walled = _walled(
-            snapshot.cells, grid.cells(point), grid.cells(others), _OWN_BULK_M / grid.cell_m
-        )
-        return np.asarray(_SAME_ROOM[((their_rooms == room) & (room > 0)).astype(int), walled])
-
-    def _bearing_on(self, point: Array, others: Array, their_rooms: Array) -> Array:
-        """How much evidence at each of the other points says about this one."""
-        shared = self._same_room(point, others, their_rooms)
-        return np.asarray(
-            shared * np.exp(-0.5 * np.square(others - point).sum(axis=1) / _ROOM_RADIUS_M**2)
+            return np.full((len(points), len(others)), _SAME_ROOM[0, 0])
+        grid = snapshot.grid
+        return _sharing(
+            snapshot.cells,
+            *(grid.cells(points), self.room_of(points), grid.cells(others), their_rooms),
+            grid.cell_m,
         )
 
-    def _room_types(self, point: Array) -> Array:
-        weights = self._bearing_on(point, self._vote_points, self._vote_rooms)
-        total = float(weights.sum())
-        log_odds = (
-            weights @ self._vote_logs * effective_count(total, _VOTE_CORRELATION) / max(total, 1e-9)
-        )
-        present = self._per_category(
-            self._sure * self._bearing_on(point, self._middles, self._rooms)
-        )
+    def _room_types(self, points: Array, shared: Array) -> Array:
+        """(points, rooms), given `_same_room` for the instances."""
+
+        def nearness(others: Array) -> Array:
+            squares_m2: Array = cdist(points, others, "sqeuclidean")
+            return np.asarray(np.exp(-0.5 * squares_m2 / _ROOM_RADIUS_M**2))
+
+        weights = self._same_room(points, self._vote_points, self._vote_rooms)
+        weights *= nearness(self._vote_points)
+        total = weights.sum(axis=1, keepdims=True)
+        log_odds = weights @ self._vote_logs / (1 + _VOTE_CORRELATION * np.maximum(total - 1, 0))
+        present = self._per_category(self._sure * shared * nearness(self._middles))
         odds = ROOM_PRIOR * np.exp(log_odds + _FURNITURE_WEIGHT * present @ self._tells)
-        doubt = _DOUBT + _DOUBT_FROM_AFAR * (1 - weights.max(initial=0))
-        return np.asarray((1 - doubt) * odds / odds.sum() + doubt * ROOM_PRIOR)
+        doubt = _DOUBT + _DOUBT_FROM_AFAR * (1 - weights.max(axis=1, initial=0, keepdims=True))
+        return np.asarray((1 - doubt) * odds / odds.sum(axis=1, keepdims=True) + doubt * ROOM_PRIOR)
 
-    def _landmark_strengths(self, extent: Extent) -> Array:
-        low, high = self._sides[:2], self._sides[3:5]
-        dx, dy = (np.maximum(low[i] - extent.high[i], extent.low[i] - high[i]) for i in (0, 1))
-        gaps = np.sqrt(np.square(np.maximum(dx, 0)) + np.square(np.maximum(dy, 0)))
-        near, strengths = np.flatnonzero(gaps < 2 * _LANDMARK_RANGE_M), np.zeros(len(gaps))
-        gaps, furniture = gaps[near], self._furniture[self._kinds[near]]
-        other = (self._corners[near] != (*extent.low, *extent.high)).any(axis=1)
-        shared = self._same_room(
-            np.array(extent.centre[:2]), self._middles[near], self._rooms[near]
-        )
-        real = self._sure[near] * other * np.sqrt(shared)
-        # Furniture that is nearer crowds a landmark out.
-        nearer = (gaps[None] < gaps[:, None] - 0.2) @ (real * furniture)
-        reach = np.where(furniture, _LANDMARK_RANGE_M, _LANDMARK_RANGE_M / 2)
-        strengths[near] = real * expit(2 * (_LANDMARKS - nearer)) * np.exp(-((gaps / reach) ** 4))
-        return strengths
+    def _landmark_strengths(self, boxes: Array, shared: Array) -> Array:
+        """(boxes, instances), for (n, 6) corners."""
+        real = self._sure * np.sqrt(shared)
+        return _strengths(boxes.astype(float), self._corners, real, self._furniture[self._kinds])
 
     def _per_category(self, values: Array) -> Array:
-        largest = np.zeros(len(self._names))
-        np.maximum.at(largest, self._kinds, values)
-        return largest
+        """(n, categories) the largest of (n, instances) values."""
+        return np.asarray(np.maximum.reduceat(values[:, self._by_kind], self._first_of_kind, 1))
 
 
 @compiled
-def _walled(cells: Array, start: Array, ends: Array, spare: float) -> Array:
-    """1 for each of (n, 2) `ends` with a wall on the way to it. Lengths are in cells."""
-    walled = np.zeros(len(ends), np.int64)
-    for n in range(len(ends)):
-        dx, dy = ends[n, 0] - start[0], ends[n, 1] - start[1]
-        length = math.hypot(dx, dy)
-        for step in range(4, int(length - spare)):
-            x, y = start[0] + round(dx * step / length), start[1] + round(dy * step / length)
-            if cells[x, y] == _WALL:
-                walled[n] = 1
-                break
-    return walled
+def _sharing(
+    cells: Array, starts: Array, rooms: Array, ends: Array, their_rooms: Array, cell_m: float
+) -> Array:
+    """`_SAME_ROOM` from each of (n, 2) cells to each of (m, 2) others; 0 for those far apart."""
+    shared = np.zeros((len(starts), len(ends)))
+    for n in range(len(starts)):
+        for m in range(len(ends)):
+            dx, dy = ends[m, 0] - starts[n, 0], ends[m, 1] - starts[n, 1]
+            length, walled = math.sqrt(dx * dx + dy * dy), 0
+            if length * cell_m > _FAR_M:
+                continue
+            for step in range(4, int(length - _OWN_BULK_M / cell_m)):
+                share = step / length
+                x, y = int(starts[n, 0] + 0.5 + dx * share), int(starts[n, 1] + 0.5 + dy * share)
+                if cells[x, y] == _WALL:
+                    walled = 1
+                    break
+            shared[n, m] = _SAME_ROOM[int(0 < rooms[n] == their_rooms[m]), walled]
+    return shared
+
+
+@compiled
+def _strengths(boxes: Array, corners: Array, real: Array, furniture: Array) -> Array:
+    """How surely each instance would be named for each box. Nearer furniture crowds it out."""
+    strengths, gaps = np.zeros(real.shape), np.empty(len(corners))
+    for n in range(len(boxes)):
+        for m in range(len(corners)):
+            dx = max(corners[m, 0] - boxes[n, 3], boxes[n, 0] - corners[m, 3], 0.0)
+            dy = max(corners[m, 1] - boxes[n, 4], boxes[n, 1] - corners[m, 4], 0.0)
+            itself = dx + dy == 0 and (corners[m] == boxes[n]).all()
+            gaps[m] = np.inf if itself else math.sqrt(dx * dx + dy * dy)
+        near = np.flatnonzero(gaps < 1.5 * _LANDMARK_RANGE_M)
+        for own in near:
+            nearer = 0.0
+            for other in near:
+                crowds = furniture[other] and gaps[other] < gaps[own] - 0.2
+                nearer += real[n, other] if crowds else 0.0
+            reach_m = _LANDMARK_RANGE_M if furniture[own] else _LANDMARK_RANGE_M / 2
+            crowding = 1 + math.exp(2 * (nearer - _LANDMARKS))
+            strengths[n, own] = real[n, own] * math.exp(-((gaps[own] / reach_m) ** 4)) / crowding
+    return strengths

@@ -16,6 +16,7 @@ from graph_memory.past import Past
 from graph_memory.recall import Recall
 from graph_memory.settings import MemorySettings
 from graph_memory.store import MemoryFile
+from graph_memory.track import Track
 from tandem.barriers import Area
 from tandem.geometry import Extent, Point2, Pose
 from tandem.places import (
@@ -53,6 +54,7 @@ class GraphMemory:
         self._past = Past(file, settings) if file else None
         self._here: Point2 = (0.0, 0.0)
         self._map_is_news = False
+        self._instances: list[Instance] | None = None
 
     def on_frame(self, frame: Frame) -> None:
         """A key frame, for pictures of what its Observation shows."""
@@ -61,6 +63,7 @@ class GraphMemory:
 
     def on_observation(self, observation: Observation) -> None:
         self._fusion.add(observation)
+        self._instances = None
         self._votes.append(RoomVote.of(observation.focus, observation.rooms))
         self._here, self._map_is_news = observation.pose.xy, True
         if self._past:
@@ -116,7 +119,7 @@ class GraphMemory:
 
     def surroundings(self, extents: Sequence[Extent]) -> list[Surroundings]:
         context = self._context(self._known([e.centre[:2] for e in extents], _CONTEXT_M))
-        return [context.around(extent) for extent in extents]
+        return context.around(extents)
 
     def record(self, blocked: BlockedDirection) -> None:
         self._blocked.append(blocked)
@@ -179,7 +182,11 @@ class GraphMemory:
 
     def _seen(self, category: str | None = None) -> list[Instance]:
         """By this boot's own sightings."""
-        tracks = self._fusion.tracks(category)
+        if self._instances is None:
+            self._instances = self._instances_of(self._fusion.tracks())
+        return [seen for seen in self._instances if category in (None, seen.category)]
+
+    def _instances_of(self, tracks: list[Track]) -> list[Instance]:
         return [
             Instance(
                 id=track.id,

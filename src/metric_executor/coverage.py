@@ -5,19 +5,24 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from metric_executor.occupancy import OccupancyMap
 from metric_executor.terrain import COARSE, Terrain
 from tandem.arrays import Array, lengths
 from tandem.camera import depth_noise_m
 from tandem.geometry import Pose
 from tandem.grid import Grid, pooled
-from tandem.sensing import Observation, detection_chance
+from tandem.sensing import Observation, Watch, detection_chance
 
 _BAND_EDGES_M = np.array([1.6, 2.4, 3.2, 4.2, 5.5])
 _BAND_RANGES_M = _BAND_EDGES_M - 0.4
 _AWKWARD_SHARE, _AWKWARD_CHANCE, _AWKWARD_SIZE = 0.3, 0.45, 0.6
 """Some objects are half hidden or look odd: they seem this much smaller, and are missed more."""
-_FRESHNESS = 0.7
+_FRESHNESS = 0.85
 """Looks from one range resemble each other, so n of them count as n to this power."""
+_ANOTHER_SPOT_M = 0.4
+"""A second look at a cell counts only from this far away from the last."""
+_IN_PASSING = 0.5
+"""What a look counts for if the thing was noted then, but not wanted: it got less care."""
 _SIGHT_LINE_M, _FAR_M = 1.0, 3.0
 _NO_DOOR = np.ones((9, 9), np.uint8)
 _WORTH = {"furniture": 3.0, "unseen": 1.6, "wall": 0.45}
@@ -29,8 +34,12 @@ class Survey:
     """The state of a search, on the coarse grid."""
 
     grid: Grid
+    worth_m2: Array
+    """The floor area that each cell stands for."""
     unsearched_m2: Array
-    """The floor area that each cell stands for, times the chance of a miss there."""
+    """That, times the chance of a miss there."""
+    shown: Array
+    """Where a key frame has looked for the wanted category."""
     unknown: Array
     occupied: Array
     opaque: Array
@@ -45,23 +54,33 @@ class Coverage:
         self.poses: list[Pose] = []
         """Where the robot has looked from, or tried to."""
         self._grid: Grid | None = None
-        self._looks = np.zeros((len(_BAND_EDGES_M), 0, 0), np.int32)
+        self._looks = np.zeros((len(_BAND_EDGES_M), 0, 0), np.float32)
+        self._last_from = np.zeros((2, 0, 0), np.float32)
+        self._watch: Watch | None = None
+        """The wanted category, and those that all the counted frames were searched for."""
+        self._glimpsed = np.zeros((0, 0), bool)
         self._seen_over = np.zeros((0, 0), bool)
         self._far_wall = np.zeros((0, 0), bool)
 
-    def add(self, observation: Observation, terrain: Terrain) -> None:
-        self._fit(terrain.coarse)
+    def add(self, observation: Observation, occupancy: OccupancyMap) -> None:
+        coarse = occupancy.grid.coarser(COARSE)
+        self._fit(coarse)
+        self._follow(observation.watch)
         self.poses.append(observation.pose)
-        window, grid = terrain.coarse.around(observation.pose.xy, _BAND_EDGES_M[-1])
+        window, grid = coarse.around(observation.pose.xy, _BAND_EDGES_M[-1])
         spots = grid.all_centres().reshape(-1, 2)
         ranges = lengths(spots - observation.view.origin[:2])
-        heights = np.clip(_coarse_tops(terrain)[window].ravel(), 0.15, 0.9)
+        xs, ys = (slice(side.start * COARSE, side.stop * COARSE) for side in window)
+        heights = np.clip(_coarse_tops(occupancy.tops_m((xs, ys))).ravel(), 0.15, 0.9)
         behind = observation.view.clearance_behind(np.column_stack([spots, heights]))
         seen = (behind > -0.25 - depth_noise_m(ranges) / 2) & (ranges < _BAND_EDGES_M[-1])
-        cells = np.nonzero(seen.reshape(grid.shape))
-        self._looks[(slice(None), *window)][
-            (np.searchsorted(_BAND_EDGES_M, ranges[seen]), *cells)
-        ] += 1
+        self._glimpsed[window] |= seen.reshape(grid.shape)
+        looks, last_from = (a[(slice(None), *window)] for a in (self._looks, self._last_from))
+        here = np.reshape(observation.pose.xy, (2, 1, 1))
+        seen &= ((np.hypot(*(last_from - here)) > _ANOTHER_SPOT_M) | ~looks.any(axis=0)).ravel()
+        x, y = np.nonzero(seen.reshape(grid.shape))
+        looks[np.searchsorted(_BAND_EDGES_M, ranges[seen]), x, y] += 1
+        last_from[:, x, y] = here[:, 0]
 
         above = np.column_stack([spots, np.full(len(spots), _SIGHT_LINE_M)])
         over = observation.view.clearance_behind(above) > 0.15 + depth_noise_m(ranges)
@@ -70,7 +89,17 @@ class Coverage:
         high = (view.depth_m > _FAR_M) & (view.points[..., 2] > _SIGHT_LINE_M)
         rays = view.points[high] - view.origin
         for stretch in (1.0, 1.04, 1.08):  # Made thick, or noise would leave holes in it.
-            self._far_wall[terrain.coarse.at(view.origin + stretch * rays)] = True
+            self._far_wall[coarse.at(view.origin + stretch * rays)] = True
+
+    def _follow(self, watch: Watch) -> None:
+        """What was searched for one thing was searched for another only if that was noted too."""
+        before, noted = self._watch or watch, watch.categories
+        if before.wanted == watch.wanted or watch.wanted in before.categories:
+            noted = tuple(name for name in before.categories if name in noted)
+        if before.wanted != watch.wanted:
+            self._looks *= _IN_PASSING if watch.wanted in before.categories else 0
+            self._last_from[:], self.poses = np.inf, []
+        self._watch = Watch(watch.wanted, noted)
 
     def missed(self, size_m: float) -> Array:
         """For each cell, the chance that an object of this size there has gone undetected."""
@@ -111,21 +140,24 @@ class Coverage:
             [wall | (opaque & ~occupied), opaque, occupied],
             [_WORTH["wall"], _WORTH["unseen"], _WORTH["furniture"]],
         )
-        unsearched = worth * terrain.coarse.cell_m**2 * self.missed(size_m)
-        unknown = ~floor & ~occupied & ~opaque & ~self._looks.any(axis=0)
-        unsearched[terrain.barriers.outside(terrain.coarse)] = 0
+        worth *= terrain.coarse.cell_m**2 * ~terrain.barriers.outside(terrain.coarse)
+        unknown = ~floor & ~occupied & ~opaque & ~self._glimpsed
         unknown &= pooled(terrain.closed, COARSE) == 0
-        return Survey(terrain.coarse, unsearched, unknown, occupied, opaque, _coarse_tops(terrain))
+        searching = worth, worth * self.missed(size_m), self._looks.max(axis=0) > 0
+        return Survey(
+            terrain.coarse, *searching, unknown, occupied, opaque, _coarse_tops(terrain.tops_m)
+        )
 
     def _fit(self, grid: Grid) -> None:
         if grid != self._grid:
             old = self._grid or Grid(grid.x_m, grid.y_m, grid.cell_m, (0, 0))
-            self._looks = grid.carried_over(self._looks, old)
-            self._seen_over = grid.carried_over(self._seen_over, old)
-            self._far_wall = grid.carried_over(self._far_wall, old)
+            maps = self._looks, self._last_from, self._glimpsed, self._seen_over, self._far_wall
+            self._looks, self._last_from, self._glimpsed, self._seen_over, self._far_wall = (
+                grid.carried_over(values, old) for values in maps
+            )
             self._grid = grid
 
 
-def _coarse_tops(terrain: Terrain) -> Array:
-    highest = cv2.dilate(terrain.tops_m, np.ones((COARSE, COARSE), np.uint8), anchor=(0, 0))
+def _coarse_tops(tops_m: Array) -> Array:
+    highest = cv2.dilate(tops_m, np.ones((COARSE, COARSE), np.uint8), anchor=(0, 0))
     return highest[::COARSE, ::COARSE]

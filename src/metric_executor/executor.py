@@ -12,6 +12,7 @@ from metric_executor.coverage import Coverage
 from metric_executor.hearsay import Hearsay
 from metric_executor.legs import next_leg
 from metric_executor.occupancy import OccupancyMap
+from metric_executor.patches import find_patches
 from metric_executor.pilot import Pilot
 from metric_executor.places import find_places
 from metric_executor.settings import ExecutorSettings
@@ -24,7 +25,7 @@ from tandem.budget import Clock, Deadline
 from tandem.camera import DepthView
 from tandem.geometry import Extent, Point2, Pose, wrap
 from tandem.grid import Grid, pooled
-from tandem.places import BLOCKED_FOR_S, Cell, Instance, MapSnapshot, Motion, Place, Progress
+from tandem.places import BLOCKED_FOR_S, Cell, Instance, MapSnapshot, Motion, Patch, Place, Progress
 from tandem.robot import Robot
 from tandem.roles import Drive
 from tandem.sensing import Observation, Scan, same_view
@@ -94,10 +95,8 @@ class MetricExecutor:
         self._walker.barriers = replace(self._of_gate, keep_out=(*self._of_gate.keep_out, *areas))
 
     def on_observation(self, observation: Observation) -> None:
-        if self._observation and self._observation.watch.wanted != observation.watch.wanted:
-            self._coverage = Coverage()  # What was searched for one thing was not for another.
         self._observation = observation
-        self._coverage.add(observation, self._terrain)
+        self._coverage.add(observation, self.map)
 
     def pose(self) -> Pose:
         return self._walker.pose
@@ -142,6 +141,12 @@ class MetricExecutor:
         return find_places(
             terrain, survey, size_m, self.pose(), self._coverage.poses, shut, self._settings
         )
+
+    def patches(self, size_m: float) -> list[Patch]:
+        """Only what this boot has measured counts as searched."""
+        terrain = self._terrain
+        survey = self._coverage.survey(terrain, size_m)
+        return find_patches(survey, self.snapshot(), terrain.trodden)
 
     def vantage(
         self, target: Instance, within_m: float, shut: Sequence[Point2], tried: Sequence[Point2]

@@ -17,7 +17,7 @@ LIDAR_REACH_M = 6.0
 SURE_RANGE_M = 2.5
 """Within this, a frame that shows the floor also maps whatever hangs over it."""
 _FLOOR_RANGE_M = 4.8
-_OVERHANG_M = 0.2
+_OVERHANG_M, _TOP_STEPS = 0.2, 4
 _AIR_HEIGHT_M = 0.4
 _AIR_RANGE_M = (0.5, 2.2)
 _DROP_M = 0.1
@@ -99,15 +99,10 @@ class Flooring:
         depth, points, grid = view.depth_m, view.points, self._grid
         level = (depth > 0) & (depth < _FLOOR_RANGE_M)
         level &= np.abs(points[..., 2]) < floor_tolerance_m(depth)
-        near = depth < SURE_RANGE_M
-        for mark, pixels in ((_Mark.FLOOR, level & near), (_Mark.GLIMPSED, level)):
-            _join_floor(points, pixels, *grid.layout, self._marks[mark])
-        heights = points[..., 2]
-        above = ~near & (heights > _OVERHANG_M) & (heights < self._robot.height_m)
-        above &= depth < _FLOOR_RANGE_M + 0.3
-        rays = chosen(points, above) - view.origin
-        for stretch in (1.0, 1.035, 1.07):  # A table's top goes on behind its last row of pixels.
-            _cross(grid.cells(view.origin + stretch * rays), self._marks[_Mark.OVERHUNG])
+        floor, glimpsed = self._marks[_Mark.FLOOR], self._marks[_Mark.GLIMPSED]
+        _join_floor(points, depth, level, *grid.layout, floor, glimpsed)
+        above = _overhangs(points, depth, level, view.origin.astype(float), self._robot.height_m)
+        _cross(grid.cells(above), self._marks[_Mark.OVERHUNG])
         self._mark_drops(view.origin, points.reshape(-1, 3), _DROP_RANGE_M["camera"])
         self._mark_air(view)
         return level
@@ -164,8 +159,9 @@ def _tread(
 
 @compiled
 def _join_floor(
-    points: Array, level: Array, x_m: float, y_m: float, cell_m: float, floor: Array
-) -> None:
+    points: Array, depth: Array, level: Array,
+    x_m: float, y_m: float, cell_m: float, near: Array, far: Array,
+) -> None:  # fmt: skip
     """Mark the floor between each two floor pixels that lie one above the other."""
     for row in range(1, level.shape[0]):
         for column in range(level.shape[1]):
@@ -175,10 +171,34 @@ def _join_floor(
                 dx = (points[row - 1, column, 0] - near_x) / cell_m
                 dy = (points[row - 1, column, 1] - near_y) / cell_m
                 steps = int(max(abs(dx), abs(dy))) + 1
+                sure = depth[row - 1, column] < SURE_RANGE_M
                 for step in range(steps if steps <= 8 else 0):
                     i, j = int(x + dx * step / steps), int(y + dy * step / steps)
-                    if 0 <= i < floor.shape[0] and 0 <= j < floor.shape[1]:
-                        floor[i, j] = True
+                    if 0 <= i < far.shape[0] and 0 <= j < far.shape[1]:
+                        far[i, j] = True
+                        near[i, j] |= sure
+
+
+@compiled
+def _overhangs(points: Array, depth: Array, level: Array, eye: Array, height_m: float) -> Array:
+    """(n, 2) spots where something far off is at the body's height, with floor seen beyond it."""
+    spots, count = np.empty((_TOP_STEPS * level.size, 2)), 0
+    for column in range(level.shape[1]):
+        floor_m = 0.0
+        for row in range(level.shape[0] - 1, -1, -1):
+            z = points[row, column, 2]
+            if depth[row, column] < SURE_RANGE_M:
+                continue
+            x, y = points[row, column, 0] - eye[0], points[row, column, 1] - eye[1]
+            range_m = math.sqrt(x * x + y * y)
+            if level[row, column]:
+                floor_m = max(floor_m, range_m)
+            elif _OVERHANG_M < z < height_m and range_m < floor_m * (1 - 0.012 * floor_m):
+                for step in range(_TOP_STEPS):  # A top goes on behind its last row of pixels.
+                    spots[count, 0] = eye[0] + x * (1 + 0.03 * step)
+                    spots[count, 1] = eye[1] + y * (1 + 0.03 * step)
+                    count += 1
+    return spots[:count]
 
 
 @compiled

@@ -70,9 +70,10 @@ class OccupancyMap:
         """`walls`, less what has come onto floor that was seen empty, as a tall person does."""
         return np.asarray(self.walls() & ~self._newcomers.seen_empty)
 
-    def tops_m(self) -> Array:
+    def tops_m(self, window: Window = EVERYWHERE) -> Array:
         """The height of the highest thing measured in each cell."""
-        return _tops(self._evidence, self._witness_m)
+        xs, ys = (side.indices(size) for side, size in zip(window, self.grid.shape, strict=True))
+        return _tops(self._evidence, self._witness_m, *xs[:2], *ys[:2])
 
     def stand_at(self, pose: Pose, now_s: float) -> None:
         """Take the floor under the body as firm."""
@@ -89,7 +90,9 @@ class OccupancyMap:
         raised = (depth > 0) & (depth < reach_m) & (rise_m >= 0)
         sure = (depth < _SURE_RANGE_M["camera"]) & (rise_m > _SURE_RISE_M)
 
-        voxels, witnesses = self._voxels_near(view.origin, reach_m, len(self._evidence))
+        corners = view.intrinsics.rays[[0, 0, -1, -1], [0, -1, 0, -1]] @ view.camera_pose[:3, :3].T
+        in_sight = self.grid.spanning(np.vstack([view.origin, view.origin + reach_m * corners]))
+        voxels, witnesses = self._voxels_in(in_sight, len(self._evidence))
         # The nearest depth around a pixel counts, so that a near miss of an edge is not a miss.
         nearest = cv2.erode(depth, np.ones((3, 3), np.uint8))
         nearest = np.where(nearest > 0, np.maximum(nearest - 0.5 * depth_noise_m(nearest), 0.01), 0)
@@ -111,7 +114,7 @@ class OccupancyMap:
         bins, ranges = _polar(scan.points - scan.origin)
         shortest = np.full(round(math.tau / _LIDAR_BIN_RAD) ** 2, np.inf)
         np.minimum.at(shortest, bins, ranges)
-        voxels, witnesses = self._voxels_near(scan.origin, 1.5, layers=2)
+        voxels, witnesses = self._voxels_in(self.grid.around(scan.origin, 1.5)[0], layers=2)
         their_bins, their_ranges = _polar(witnesses - scan.origin)
         passed = np.isfinite(shortest[their_bins]) & (shortest[their_bins] > their_ranges + 0.12)
         heights = scan.points[:, 2]
@@ -134,9 +137,9 @@ class OccupancyMap:
         )  # Not too near.
         return np.asarray(vacated)
 
-    def _voxels_near(self, origin: Array, radius_m: float, layers: int) -> tuple[Array, Array]:
+    def _voxels_in(self, window: Window, layers: int) -> tuple[Array, Array]:
         """The (n, 3) indices of the voxels with any evidence, and their (n, 3) witness points."""
-        (xs, ys), _ = self.grid.around(origin, radius_m)
+        xs, ys = window
         evidence, corner = self._evidence[:layers], (self.grid.x_m, self.grid.y_m)
         return _witnessed(evidence, xs.start, xs.stop, ys.start, ys.stop, self._witness_m, *corner)
 
@@ -191,13 +194,14 @@ def _polar(offsets: Array) -> tuple[Array, Array]:
 
 
 @compiled
-def _tops(evidence: Array, witness_m: Array) -> Array:
-    tops_m = np.zeros(evidence.shape[1:], np.float32)
+def _tops(evidence: Array, witness_m: Array, x0: int, x1: int, y0: int, y1: int) -> Array:
+    tops_m = np.zeros((x1 - x0, y1 - y0), np.float32)
     for layer in range(len(evidence)):
-        for x in range(evidence.shape[1]):
-            for y in range(evidence.shape[2]):
-                if evidence[layer, x, y] >= _OCCUPIED:
-                    tops_m[x, y] = witness_m[layer, x, y]
+        for x in range(x0, x1):
+            # Rows that start at 0 need no test for negative indices, and so run many cells at once.
+            row, heights_m, top = evidence[layer, x, y0:y1], witness_m[layer, x, y0:y1], x - x0
+            for y in range(len(row)):
+                tops_m[top, y] = heights_m[y] if row[y] >= _OCCUPIED else tops_m[top, y]
     return tops_m
 
 
@@ -205,18 +209,24 @@ def _tops(evidence: Array, witness_m: Array) -> Array:
 def _witnessed(
     evidence: Array, x0: int, x1: int, y0: int, y1: int, witness_m: Array, x_m: float, y_m: float
 ) -> tuple[Array, Array]:
-    most = len(evidence) * (x1 - x0) * (y1 - y0)
-    voxels, witnesses, n = np.empty((most, 3), np.int64), np.empty((most, 3)), 0
+    count = 0
     for layer in range(len(evidence)):
         for x in range(x0, x1):
-            for y in range(y0, y1):
-                if evidence[layer, x, y] > 0:
-                    voxels[n, 0], voxels[n, 1], voxels[n, 2] = layer, x, y
+            row = evidence[layer, x, y0:y1]
+            for y in range(len(row)):
+                count += row[y] != 0
+    voxels, witnesses, n = np.empty((count, 3), np.int64), np.empty((count, 3)), 0
+    for layer in range(len(evidence)):
+        for x in range(x0, x1):
+            row = evidence[layer, x, y0:y1]
+            for y in range(len(row)):
+                if row[y]:
+                    voxels[n, 0], voxels[n, 1], voxels[n, 2] = layer, x, y0 + y
                     witnesses[n, 0] = (x + 0.5) * CELL_M + x_m
-                    witnesses[n, 1] = (y + 0.5) * CELL_M + y_m
-                    witnesses[n, 2] = witness_m[layer, x, y]
+                    witnesses[n, 1] = (y0 + y + 0.5) * CELL_M + y_m
+                    witnesses[n, 2] = witness_m[layer, x, y0 + y]
                     n += 1
-    return voxels[:n], witnesses[:n]
+    return voxels, witnesses
 
 
 @compiled

@@ -29,6 +29,14 @@ _MOST_STATES = 150_000
 
 def plan(terrain: Terrain, start: Pose, goal: Pose | Point2) -> Array | None:
     """(n, 3) poses from `start` to the goal, or None if the body cannot get there."""
+    point = goal.xy if isinstance(goal, Pose) else goal
+    metres = float(terrain.metres_from(start.xy)[terrain.coarse.at(point)])
+    # Most goals are near, and for them most of the map need not be measured.
+    path = _plan(terrain, start, goal, 1.6 * metres + 2) if math.isfinite(metres) else None
+    return _plan(terrain, start, goal, math.inf) if path is None else path
+
+
+def _plan(terrain: Terrain, start: Pose, goal: Pose | Point2, limit_m: float) -> Array | None:
     grid, robot = terrain.grid, terrain.robot
     point, heading = (goal.xy, _heading(goal.yaw_rad)) if isinstance(goal, Pose) else (goal, -1)
     familiar = terrain.trodden.copy()
@@ -43,7 +51,8 @@ def plan(terrain: Terrain, start: Pose, goal: Pose | Point2) -> Array | None:
     window, local = grid.around(point, _GOAL_M)
     ends = local.centres(np.argwhere(roomy[window]))
     x, y = grid.cells(start.xy).tolist()
-    to_goal = distances(cost, grid.cells(ends[np.linalg.norm(ends - point, axis=1) <= _GOAL_M]))
+    ends = ends[np.linalg.norm(ends - point, axis=1) <= _GOAL_M]
+    to_goal = distances(cost, grid.cells(ends), limit_m)
     if not np.isfinite(to_goal[x, y]):
         return None
     open_cells = np.isfinite(to_goal)

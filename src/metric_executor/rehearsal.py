@@ -54,6 +54,7 @@ def rehearse() -> None:
     goal = 1.5, 0.0
     executor.snapshot()
     executor.places(0.3)
+    executor.patches(0.3)
     executor.first_turns(executor.pose(), [goal], [goal])
     with suppress(OutOfTime):
         executor.move(goal, 1.0, Deadline(nowhere, 0.5))

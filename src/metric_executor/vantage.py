@@ -18,6 +18,7 @@ from tandem.places import Instance
 _NEAREST_M = 0.6
 _ANOTHER_SPOT_M = 0.8
 _SHUT_M = 0.3
+_OTHER_SIDE_RAD = math.radians(75)
 _ASKEW_RAD = (0.0, 0.3, -0.3)
 _HALF_VIEW_DOWN_RAD = math.radians(20)
 # What each drawback is worth in metres of walking.
@@ -66,9 +67,11 @@ def find_vantage(
     framed = np.clip(framed_m / min(max(extent.height_m, 0.05), 0.5), -1, 1)
 
     spare_m = ranges - gaps + 0.15
-    walled = heights_along(
-        terrain.grid, terrain.walls & terrain.obstacles, spots, centre, spare_m + 0.1
-    )[0].any(axis=1)
+    untried_rad = np.abs(wrap(yaws[:, None] - known_sides)).min(axis=1)
+    # A tall object is mapped as wall. From a new side, so is the wall that it stands against.
+    own_m = np.where(untried_rad < _OTHER_SIDE_RAD, spare_m + 0.1, 0.0)
+    walls = terrain.walls & terrain.obstacles
+    walled = heights_along(terrain.grid, walls, spots, centre, own_m)[0].any(axis=1)
     tops, shares = heights_along(terrain.grid, terrain.tops_m, spots, centre, spare_m)
     aim_m = min(extent.low[2] + 0.7 * extent.height_m, 1.1)
     hidden = (tops > eye_m + shares * (aim_m - eye_m)).any(axis=1)
@@ -80,7 +83,7 @@ def find_vantage(
         + _FAR_PER_M * np.maximum(gaps - 0.8 * within_m, 0)
         + _OUT_OF_FRAME * ((1 - framed) / 2) ** 2
         + _TIGHT * ~terrain.turnable[terrain.grid.at(spots)]
-        + _UNTRIED_SIDE_PER_RAD * np.abs(wrap(yaws[:, None] - known_sides)).min(axis=1)
+        + _UNTRIED_SIDE_PER_RAD * untried_rad
     )
     if walled.all():
         return None

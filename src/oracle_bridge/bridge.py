@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 from oracle_bridge.goals import understand_goals
 from oracle_bridge.places import Disguise
-from oracle_bridge.understanding import MAX_CHARACTERS, is_plain, understand
+from oracle_bridge.understanding import MAX_CHARACTERS, is_plain, understand, understand_consent
 from tandem.budget import Deadline
 from tandem.dialogue import Exchange, Goal, Question, QuestionType, Reading
 from tandem.roles import Channel
@@ -34,5 +34,7 @@ class OracleBridge:
         disguise = Disguise(answer[: MAX_CHARACTERS + 1], self._places())
         if max(len(answer), len(disguise.text)) > MAX_CHARACTERS:
             return Exchange(question, wording, answer[:MAX_CHARACTERS], Reading())
-        reading = disguise.reading(understand(disguise.text, question.type))
+        text = disguise.text
+        said = understand_consent(text) if question.proposal else understand(text, question.type)
+        reading = disguise.reading(said)
         return Exchange(question, wording, answer or None, reading, is_plain(disguise.text))

@@ -240,3 +240,10 @@ verdicts:
   # After "but", these undo a yes.
   objection: >-
     mine, not, wrong, other, another, different, theirs, i want, i wanted, i meant, i need, i asked
+
+# Replies to a proposal, such as searching elsewhere. They are tried on the whole answer, in this order.
+consents:
+  - [true, '^(yes|yeah|yep|sure)\b|\bdo not (give up|stop)\b']
+  - [false, '\b(do not|never mind|forget (about )?it|leave it|give up|no need|not necessary|not now|stop|cancel|enough|come back)\b']
+  - [true, '\b(go (on|ahead|for it)|carry on|continue|keep (looking|searching|going)|why not|please do|do it|good idea|sounds good|if you (would|could|like))\b']
+  - [true, '\b(try|check|look in|search)\b|^(ok|okay|alright|all right|fine|please)\b(?!.*\bno\b)']

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple, cast
 
 from oracle_bridge.mentions import Mention, mentions
-from oracle_bridge.verdicts import verdict
+from oracle_bridge.verdicts import consent, verdict
 from oracle_bridge.words import cue, is_english, split, tag
 from tandem.dialogue import Reading, Topic, Turn
 from tandem.errors import BadInput
@@ -39,6 +39,13 @@ def understand(text: str, topic: Topic) -> Reading:
         said = [mention for mention in said if mention.turn != "right"]
     claims = [claim for mention in said for claim in _claims(mention, topic)]
     return replace(_settle(claims), yes=yes)
+
+
+def understand_consent(text: str) -> Reading:
+    """The answer to a proposal: yes or no, and where else to look."""
+    said = replace(understand(text, "region"), turn=None)
+    agreed = consent(tag(split(text)))
+    return replace(said, yes=True if agreed is None and (said.room or said.near) else agreed)
 
 
 def understand_goal(text: str) -> Reading:

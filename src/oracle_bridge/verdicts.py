@@ -43,6 +43,14 @@ def verdict(phrases: list[Phrase]) -> bool | None:
     return said.pop() if len(said) == 1 else None
 
 
+def consent(phrases: list[Phrase]) -> bool | None:
+    """Whether an answer accepts a proposal. "Keep looking" does, though it rejects an object."""
+    text = " ".join(phrase.text for phrase in phrases)
+    said = (bool(said) for said, rule in LANGUAGE["consents"] if re.search(rule, text))
+    unsure = any(phrase.role == "unsure" for phrase in phrases)
+    return None if unsure else next(said, verdict(phrases))
+
+
 def _clauses(phrases: list[Phrase]) -> Iterator[tuple[str, Phrase]]:
     """The text of each clause, and the phrase that ends it."""
     words: list[str] = []

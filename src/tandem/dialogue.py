@@ -38,6 +38,11 @@ class Question:
     text: str | None = None
     """A navigator's own words for it. Without them, it is worded by its type."""
 
+    @property
+    def proposal(self) -> bool:
+        """A confirmation that points at nothing asks for consent, as to searching elsewhere."""
+        return self.type == "confirmation" and self.point is None
+
 
 @dataclass(frozen=True)
 class Reading:

@@ -72,6 +72,11 @@ class Grid:
         part = Grid(*corner, self.cell_m, (x1 - x0 + 1, y1 - y0 + 1))
         return (slice(x0, x1 + 1), slice(y0, y1 + 1)), part
 
+    def spanning(self, points: Array) -> Window:
+        """The slices that cut out the box round (n, 2 or 3) points."""
+        xs, ys = self.cells(points).T.tolist()
+        return slice(min(xs), max(xs) + 1), slice(min(ys), max(ys) + 1)
+
     def all_centres(self) -> Array:
         """(nx, ny, 2) positions of the middle of every cell."""
         return self.centres_of(np.ones(self.shape, bool)).reshape(*self.shape, 2)
@@ -105,13 +110,14 @@ def outline(blocked: Array, grid: Grid) -> Array:
     return grid.centres_of(blocked > cv2.erode(blocked.view(np.uint8), _CROSS).view(bool))
 
 
-def distances(cost: Array, sources: ArrayLike) -> Array:
+def distances(cost: Array, sources: ArrayLike, limit: float = math.inf) -> Array:
     """The least cost from any of (n, 2) `sources` to each cell; infinite where there is no way.
 
     `cost` is the price of crossing one cell's width there, and infinite on what cannot be crossed.
+    A way that costs more than `limit` counts as none.
     """
     starts = np.ascontiguousarray(sources, np.int64).reshape(-1, 2)
-    return _dijkstra(np.ascontiguousarray(cost, np.float64), starts)
+    return _dijkstra(np.ascontiguousarray(cost, np.float64), starts, float(limit))
 
 
 @compiled
@@ -136,7 +142,7 @@ def _centres_of(mask: Array, x_m: float, y_m: float, cell_m: float) -> Array:
 
 
 @compiled
-def _dijkstra(cost: Array, sources: Array) -> Array:
+def _dijkstra(cost: Array, sources: Array, limit: float) -> Array:
     nx, ny = cost.shape
     best = np.full((nx, ny), np.inf)
     queue = [(0.0, sources[i, 0] * ny + sources[i, 1]) for i in range(len(sources))]
@@ -152,7 +158,7 @@ def _dijkstra(cost: Array, sources: Array) -> Array:
             i, j = x + STEPS[k, 0], y + STEPS[k, 1]
             if 0 <= i < nx and 0 <= j < ny:
                 total = so_far + lengths[k] * cost[i, j]
-                if total < best[i, j] and _passes(cost, x, y, i, j):
+                if total < best[i, j] and total <= limit and _passes(cost, x, y, i, j):
                     best[i, j] = total
                     heapq.heappush(queue, (total, i * ny + j))
     return best

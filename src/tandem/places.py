@@ -53,6 +53,25 @@ class Place:
     """The area that may lie beyond the frontiers in view."""
 
 
+@dataclass(frozen=True)
+class Patch:
+    """A piece of one mapped room, and how well it was searched for an object of some size.
+
+    Its last three areas count furniture for more than bare floor, as a `Place` does.
+    """
+
+    centre: Point2
+    room: int
+    floor_m2: float
+    searched_m2: float
+    """Where such an object would have been detected."""
+    missed_m2: float
+    """In a key frame, but it could have been missed there."""
+    hidden_m2: float
+    """In no key frame."""
+    entered: bool
+
+
 class Progress(Enum):
     """How a move ended."""
 

@@ -14,6 +14,7 @@ from tandem.places import (
     Entry,
     Instance,
     Motion,
+    Patch,
     Place,
     Recollection,
     Surroundings,
@@ -107,7 +108,10 @@ class Executor(Protocol):
     def travelled_m(self) -> float: ...
 
     def places(self, size_m: float) -> list[Place]:
-        """Where to look next for an object of this size."""
+        """Where to look next for an object of this size. Each has one heading."""
+
+    def patches(self, size_m: float) -> list[Patch]:
+        """How well each part of the map has been searched for it."""
 
     def vantage(
         self, target: Instance, within_m: float, shut: Sequence[Point2], tried: Sequence[Point2]

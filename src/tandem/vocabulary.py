@@ -43,6 +43,9 @@ def likeliest(shares: Mapping[str, float]) -> str | None:
 
 COLOUR_PRIOR = as_vector({k: v["share"] for k, v in _WORDS["colours"].items()}, COLOURS)
 ROOM_PRIOR = as_vector({k: v["share"] for k, v in _WORDS["rooms"].items()}, ROOMS)
+ROOM_AGAIN = np.array([entry["again"] for entry in _WORDS["rooms"].values()])
+"""For each of `ROOMS`, the chance that a building with one has another."""
+DOOR = "door"
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,8 @@ class Category:
     furniture: bool = False
     """It stays put, so it is a landmark and tells what a room is for."""
     listed: bool = False
+    closes: bool = False
+    """It can hide things inside it."""
 
     @property
     def size_m(self) -> float:
@@ -81,6 +86,7 @@ CATEGORIES: dict[str, Category] = {
         rooms=tuple(entry.get("rooms", ())),
         furniture=group == "furniture",
         listed=True,
+        closes=entry.get("closes", False),
     )
     for group in ("furniture", "things", "rarer things")
     for name, entry in _WORDS[group].items()

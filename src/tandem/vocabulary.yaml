@@ -1,5 +1,6 @@
 # Canonical names, their synonyms (`also`), and common sense about buildings.
 # share: how common it is. size: typical width and height in metres. rooms: where it usually is.
+# again: the chance that a building with one such room has another. closes: it has doors or drawers.
 # caption: what vision models are asked for, where the name alone would mislead them.
 
 colours:
@@ -16,17 +17,17 @@ colours:
   purple: {share: 3, also: [violet, lilac, lavender, mauve, purplish]}
 
 rooms:
-  living room: {share: 17, also: [livingroom, lounge, sitting room, family room, front room, tv room, den, living area, lounge room, parlour, parlor]}
-  bedroom: {share: 22, also: [bed room, guest room, guestroom, spare room, nursery, master bedroom, kids room, kid room, sleeping room]}
-  kitchen: {share: 13, also: [kitchenette, break room, breakroom, canteen, galley, kitchen area]}
-  bathroom: {share: 9, also: [bath room, restroom, rest room, washroom, wash room, shower room, powder room, ensuite, en suite]}
-  office: {share: 12, also: [study, home office, workroom, work room, workspace, open plan area]}
-  dining room: {share: 6, also: [diningroom, dining area, dining hall, dinner room, cafeteria]}
-  hallway: {share: 9, also: [hall, corridor, passage, passageway, landing, hall way]}
-  laundry room: {share: 3, also: [laundry, utility room, washing room]}
-  storage room: {share: 3, also: [storeroom, store room, storage, pantry, supply room, stockroom, box room, supply closet]}
-  meeting room: {share: 4, also: [conference room, boardroom, board room, seminar room]}
-  lobby: {share: 2, also: [reception, foyer, entrance, entryway, entrance hall, waiting room, waiting area]}
+  living room: {share: 17, again: 0.4, also: [livingroom, lounge, sitting room, family room, front room, tv room, den, living area, lounge room, parlour, parlor]}
+  bedroom: {share: 22, again: 0.85, also: [bed room, guest room, guestroom, spare room, nursery, master bedroom, kids room, kid room, sleeping room]}
+  kitchen: {share: 13, again: 0.2, also: [kitchenette, break room, breakroom, canteen, galley, kitchen area]}
+  bathroom: {share: 9, again: 0.6, also: [bath room, restroom, rest room, washroom, wash room, shower room, powder room, ensuite, en suite]}
+  office: {share: 12, again: 0.7, also: [study, home office, workroom, work room, workspace, open plan area]}
+  dining room: {share: 6, again: 0.2, also: [diningroom, dining area, dining hall, dinner room, cafeteria]}
+  hallway: {share: 9, again: 0.7, also: [hall, corridor, passage, passageway, landing, hall way]}
+  laundry room: {share: 3, again: 0.1, also: [laundry, utility room, washing room]}
+  storage room: {share: 3, again: 0.5, also: [storeroom, store room, storage, pantry, supply room, stockroom, box room, supply closet]}
+  meeting room: {share: 4, again: 0.7, also: [conference room, boardroom, board room, seminar room]}
+  lobby: {share: 2, again: 0.2, also: [reception, foyer, entrance, entryway, entrance hall, waiting room, waiting area]}
 
 # People name these, but the robot cannot recognise them.
 other places:
@@ -53,17 +54,17 @@ furniture:
   coffee table: {size: [1.0, 0.45], rooms: [living room, lobby], also: [low table]}
   nightstand: {size: [0.5, 0.5], rooms: [bedroom, living room], also: [night stand, bedside table, night table, side table, end table]}
   desk: {size: [1.4, 0.75], rooms: [office, bedroom, lobby], also: [writing desk, workstation, work desk]}
-  dresser: {size: [1.4, 0.8], rooms: [bedroom, living room, dining room, hallway], also: [chest of drawers, drawers, sideboard, bureau]}
-  wardrobe: {size: [1.5, 2.0], rooms: [bedroom], also: [closet, armoire]}
+  dresser: {size: [1.4, 0.8], closes: true, rooms: [bedroom, living room, dining room, hallway], also: [chest of drawers, drawers, sideboard, bureau]}
+  wardrobe: {size: [1.5, 2.0], closes: true, rooms: [bedroom], also: [closet, armoire]}
   bookshelf: {size: [0.9, 1.8], rooms: [office, living room, storage room, bedroom, kitchen], also: [bookcase, book shelf, book case, shelf, shelves, shelving, shelving unit, bookshelves]}
-  cabinet: {size: [0.7, 0.9], rooms: [office, storage room, kitchen, meeting room, laundry room], also: [cupboard, filing cabinet, file cabinet]}
-  counter: {caption: kitchen counter, size: [1.2, 0.9], rooms: [kitchen], also: [countertop, counter top, worktop, kitchen island]}
+  cabinet: {size: [0.7, 0.9], closes: true, rooms: [office, storage room, kitchen, meeting room, laundry room], also: [cupboard, filing cabinet, file cabinet]}
+  counter: {caption: kitchen counter, size: [1.2, 0.9], closes: true, rooms: [kitchen], also: [countertop, counter top, worktop, kitchen island]}
   sink: {size: [0.65, 0.9], rooms: [bathroom, kitchen, laundry room], also: [washbasin, wash basin, basin]}
   stove: {size: [0.8, 0.85], rooms: [kitchen], also: [oven, cooker, hob, cooktop]}
-  fridge: {size: [0.8, 1.8], rooms: [kitchen], also: [refrigerator, freezer, icebox]}
+  fridge: {size: [0.8, 1.8], closes: true, rooms: [kitchen], also: [refrigerator, freezer, icebox]}
   toilet: {size: [0.55, 0.8], rooms: [bathroom], also: [loo, lavatory, wc]}
   bathtub: {size: [1.7, 0.6], rooms: [bathroom], also: [bath, tub, bath tub]}
-  washing machine: {size: [0.6, 0.85], rooms: [laundry room, bathroom], also: [washer, dryer, tumble dryer, clothes dryer]}
+  washing machine: {size: [0.6, 0.85], closes: true, rooms: [laundry room, bathroom], also: [washer, dryer, tumble dryer, clothes dryer]}
   tv stand: {size: [1.3, 0.55], rooms: [living room], also: [tv unit, tv cabinet, media console, television stand]}
   tv: {caption: television, size: [0.95, 0.6], rooms: [living room, bedroom, meeting room], also: [television, telly, tv set, flat screen]}
   whiteboard: {size: [1.25, 1.3], rooms: [meeting room, office], also: [white board]}

@@ -18,6 +18,8 @@ from tandem_cli.common import (
     show_progress,
 )
 
+_COLOURS = {"found": "green", "not_found": "blue", "gave_up": "red"}
+
 
 @click.command()
 @click.argument("goal", nargs=-1)
@@ -79,16 +81,17 @@ def demo(goal: tuple[str, ...], config: Path | None, as_json: bool, **choices: A
     show_progress(as_json)
     record = search(" ".join(goal) if goal else None, settings=read_settings(config), **choices)
     click.echo(json.dumps(record) if as_json else _summary(record))
-    return 0 if record["verdict"] == "found" else 1
+    return 1 if record["verdict"] == "gave_up" else 0
 
 
 def _verdict(record: dict[str, Any]) -> list[str]:
-    found = record["verdict"] == "found"
-    verdict = click.style(
-        "FOUND" if found else "GAVE UP", fg="green" if found else "red", bold=True
-    )
+    name = record["verdict"]
+    verdict = click.style(name.replace("_", " ").upper(), fg=_COLOURS[name], bold=True)
     lines = [f"{verdict}  {record['reason']}"]
-    if found:
+    if name == "not_found":
+        check = "nothing here fits the goal" if record["right_verdict"] else "it is there"
+        lines.append(f"The simulator's check: {check}.")
+    if name == "found":
         check = (
             f"the right one, {record['distance_m']:.1f} m away"
             if record["success"]

@@ -43,4 +43,4 @@ def find(goal: tuple[str, ...], picture: BinaryIO | None, namespace: str, as_jso
     lines = [f"{verdict}  {result['reason']}", *model_summary(result)]
     lines.append(f"Run folder: {result['run_folder']}")
     click.echo(json.dumps(result) if as_json else "\n".join(lines))
-    return 0 if result["verdict"] == "found" else 1
+    return 0 if result["verdict"] in {"found", "not_found"} else 1

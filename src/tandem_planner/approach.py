@@ -18,7 +18,7 @@ _MOST_VISITS = 4
 _THERE_M, _THERE_RAD = 0.25, 0.35
 _FACING_RAD = 0.47
 _ARRIVAL_SLACK_M = 0.1
-_FURTHER_M = (0.0, 0.13, 0.5)
+_FURTHER_M = (0.0, 0.13, 0.26, 0.5)
 """Where no spot is as near as wanted, these are tried in turn."""
 _WAY_ROUND_M, _MOST_DETOURS = 4.0, 12
 
@@ -78,8 +78,9 @@ class Approaches:
         # An answer of "I can't tell" would be the same from the same spot.
         futile = to_ask and any(fact.pose.distance_to(pose.xy) < _THERE_M for fact in asked)
         content = self.settled(candidate, situation) and not futile
+        range_m = executor.range_to(candidate.extent) if facing else math.inf
         for reach_m in reaches:
-            here = facing and executor.range_to(candidate.extent) <= reach_m + _ARRIVAL_SLACK_M
+            here = range_m <= reach_m + _ARRIVAL_SLACK_M
             if here and (content or not insisting):
                 return pose
             if len(visits) < 2 * _MOST_VISITS and (

@@ -9,7 +9,8 @@ from tandem.arrays import Array
 from tandem.dialogue import QuestionType
 from tandem.geometry import Point2
 from tandem_planner.belief_navigator import BeliefNavigator
-from tandem_planner.decisions import Ask, Decision, Situation
+from tandem_planner.decisions import PANORAMA_VIEWS, Ask, Decision, Look, Situation
+from tandem_planner.evidence import chance_in
 from tandem_planner.options import Options
 from tandem_planner.pricing import Appraisal
 from tandem_planner.settings import PlannerSettings
@@ -24,6 +25,8 @@ _SAME_GOAL_M, _HEAD_START_M = 1.0, 2.0
 _OPENING: tuple[QuestionType, ...] = ("appearance", "region", "route")
 _ROUTE_EVERY_M = 10.0
 _KEPT_FOR_CONFIRMING = 2
+_INSIDE_M, _SURE_OF_ROOM = 1.0, 0.7
+_FITS, _MAY_FIT = 0.5, 0.1
 
 
 class ConfirmOnly(BeliefNavigator):
@@ -110,3 +113,36 @@ class ConfirmEach(FirstMatch):
     def _at_match(self, options: Options, best: int) -> Act:
         askable = self._may_ask and options.itinerary.confirm_factors[best] > 0
         return Act.CONFIRM if askable else Act.STOP
+
+
+class OneLook(BeliefNavigator):
+    """Finds the named room as `belief` does, looks round once, and checks what that showed."""
+
+    def __init__(self, settings: PlannerSettings) -> None:
+        super().__init__(settings)
+        self._looked = False
+
+    def decide(self, situation: Situation) -> Decision:
+        pose = situation.pose
+        if not self._looked and self._well_inside(situation):
+            self._looked = True
+            turns = np.arange(1, PANORAMA_VIEWS + 1) * math.tau / PANORAMA_VIEWS
+            return Decision(Look(tuple((pose.yaw_rad + turns).tolist())), "Looking round once.")
+        return super().decide(situation)
+
+    def shown_absent(self, options: Options, situation: Situation) -> bool:
+        belief = options.belief
+        open_matches = any(
+            weight > _FITS or (weight > _MAY_FIT and not self._approaches.settled(match, situation))
+            for match, weight, metres in zip(
+                belief.candidates, belief.weights, options.itinerary.metres[-1], strict=False
+            )
+            if math.isfinite(metres)
+        )
+        return self._looked and not open_matches and super().shown_absent(options, situation)
+
+    @staticmethod
+    def _well_inside(situation: Situation) -> bool:
+        """Past the doorway, from where half of a room is hidden."""
+        around = [situation.pose.to_world((ahead_m, 0.0)) for ahead_m in (0.0, -_INSIDE_M)]
+        return bool(chance_in(situation.facts.goal.room, around, situation).min() > _SURE_OF_ROOM)

@@ -6,8 +6,9 @@ share of the total weight. docs/belief.md derives this.
 """
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -16,7 +17,15 @@ from tandem.dialogue import TURN_BEARINGS_RAD, Turn
 from tandem.geometry import Extent, Point2
 from tandem.places import Instance, Place, Surroundings
 from tandem.roles import Executor, Memory
-from tandem.vocabulary import COLOUR_PRIOR, COLOURS, ROOM_PRIOR, ROOMS, as_vector, category
+from tandem.vocabulary import (
+    COLOUR_PRIOR,
+    COLOURS,
+    ROOM_AGAIN,
+    ROOM_PRIOR,
+    ROOMS,
+    as_vector,
+    category,
+)
 from tandem_planner.facts import Fact, FactBase
 from tandem_planner.settings import PlannerSettings
 
@@ -24,7 +33,11 @@ _OUT_OF_SIGHT = 0.03
 """The expected number of copies that no place would reveal: shut away, too high, or not here."""
 _NEVER = 1e-4
 """Not zero, so that an answer which contradicts itself rules nothing out."""
+_TINY = 1e-30
 _THRESHOLD_M = 1.2
+_OFF_THE_WALL_M = 0.35
+_WORTH_A_TURN = 0.08
+"""A view with less than this share of the best one from its spot is left for later."""
 _NEXT_M2 = 8.0
 """This much of what lies beyond a frontier is next to it. The rest is in rooms further on."""
 _SAME_ROOM = {"next": 0.6, "further": 0.1}
@@ -38,8 +51,10 @@ _BY_DAY = np.isin(ROOMS, ("living room", "kitchen", "dining room"))
 _ADJOINS = ROOM_PRIOR * (1 + 1.5 * np.outer(_BY_DAY, _BY_DAY))
 _ADJOINS /= _ADJOINS.sum(axis=1, keepdims=True)
 """(rooms, rooms) what lies next to each type of room. Those for the day keep together."""
-_UNSEEN_LANDMARK = {"close": 0.15, "far": 0.35}
+_UNSEEN_LANDMARK = {"close": 0.12, "mapped": 0.2, "far": 0.35}
 """The chance that a named landmark is near something although the robot has not noted it there."""
+_FURTHER_ON = 0.7
+"""The share of the floor behind a frontier that is too far on to share its landmarks."""
 _IN_A_NAMED_PLACE = 0.15
 """The chance that a copy which no place would reveal is in any one room."""
 _WRONG_ANSWER_SPREAD = 0.2
@@ -62,6 +77,25 @@ class Belief:
     def probabilities(self) -> Array:
         return np.asarray(self.weights / self.weights.sum())
 
+    def by_spot(self) -> "Belief":
+        """With one place for all the views from a spot, less those that are not worth the turn."""
+        count, spots = len(self.candidates), defaultdict(list)
+        for row, view in enumerate(self.places, count):
+            spots[view.position].append(row)
+        groups, places = [[row] for row in range(count)], []
+        for rows in spots.values():
+            rows.sort(key=lambda row: -self.weights[row])
+            least = _WORTH_A_TURN * self.weights[rows[0]]
+            groups.append([row for row in rows if self.weights[row] >= least])
+            places.append(_joined([self.places[row - count] for row in groups[-1]]))
+        shares = np.zeros((len(groups) + 1, len(self.weights)))
+        shares[-1] = self.weights
+        for group, rows in enumerate(groups):
+            shares[group, rows], shares[-1, rows] = self.weights[rows], 0
+        weights = shares.sum(axis=1)
+        shares /= weights[:, None]
+        return Belief(self.candidates, places, weights, shares @ self.colours, shares @ self.rooms)
+
     def likeliest(self, candidates: int, places: int) -> "Belief":
         """With at most so many of each. The others' weight goes to the last hypothesis."""
         count = len(self.candidates)
@@ -72,6 +106,15 @@ class Belief:
         weights[-1] += np.delete(self.weights, rows).sum()
         kept = [self.candidates[n] for n in seen], [self.places[n] for n in unseen]
         return Belief(*kept, weights, self.colours[rows], self.rooms[rows])
+
+
+def _joined(views: Sequence[Place]) -> Place:
+    return replace(
+        views[0],
+        headings_rad=tuple(heading for view in views for heading in view.headings_rad),
+        unsearched_m2=sum(view.unsearched_m2 for view in views),
+        unexplored_m2=sum(view.unexplored_m2 for view in views),
+    )
 
 
 def turn_likelihood(turn: Turn, bearings_rad: Array) -> Array:
@@ -92,12 +135,15 @@ def believe(
     settings: PlannerSettings,
 ) -> Belief:
     """Apply Bayes' rule to every fact, from scratch, so that better views revise old answers."""
-    extents = [
-        *(c.extent for c in candidates),
-        *(Extent.at(_telling_point(place)) for place in places),
-    ]
-    around, count = memory.surroundings(extents), len(candidates)
-    seen_rooms = np.reshape([as_vector(s.rooms, ROOMS) for s in around], (-1, len(ROOMS)))
+    count = len(candidates)
+    points = [*map(_telling_point, places), *map(vantage_on, candidates)]
+    around = memory.surroundings([*(c.extent for c in candidates), *map(Extent.at, points)])
+    around, fronts = around[: count + len(places)], around[count + len(places) :]
+    around[:count] = [replace(own, rooms=f.rooms) for own, f in zip(around, fronts, strict=False)]
+    seen_rooms = np.reshape(
+        [[s.rooms.get(r, 0.0) for r in ROOMS] for s in around], (-1, len(ROOMS))
+    )
+    seen_rooms = (seen_rooms + 1e-9) / (seen_rooms + 1e-9).sum(axis=1, keepdims=True)
 
     # The expected number of objects at each hypothesis, by type of room.
     searched, unexplored = (
@@ -124,10 +170,13 @@ def believe(
         fit = _named(reading.room, reading.excluded, ROOMS, _NEVER)
         # A person who has the place wrong names some other spot, with its room and its landmark.
         elsewhere = (fit @ ROOM_PRIOR) * (_UNSEEN_LANDMARK["far"] if reading.near else 1)
-        by_room *= fit * _landmark_fit(fact, around, candidates)[:, None] + error * elsewhere
+        by_room *= (
+            fit * _landmark_fit(fact, around, candidates, places)[:, None] + error * elsewhere
+        )
         rest *= _pointing_fit(fact, candidates, len(rest), error) * _route_fit(
             fact, candidates, places, executor, error
         )
+    by_room += _TINY
     room_total, colour_total = by_room.sum(axis=1), by_colour.sum(axis=1)
     weights = room_total * colour_total * rest
     return Belief(
@@ -139,13 +188,23 @@ def believe(
     )
 
 
+def vantage_on(candidate: Instance) -> Point2:
+    """Where to judge a candidate's room: in front of it, since the next may be just behind."""
+    centre = candidate.extent.centre[:2]
+    nearest = min(candidate.seen_from, key=lambda spot: math.dist(spot, centre))
+    return _towards(centre, nearest, _OFF_THE_WALL_M)
+
+
 def _telling_point(place: Place) -> Point2:
     """Where to judge a place's room. Nothing is known of the middle of what a frontier hides."""
-    reach_m = math.dist(place.position, place.focus)
-    if place.unexplored_m2 <= place.unsearched_m2 or reach_m <= _THRESHOLD_M:
-        return place.focus
-    x, y = np.add(place.position, np.subtract(place.focus, place.position) * _THRESHOLD_M / reach_m)
-    return float(x), float(y)
+    if place.unexplored_m2 <= place.unsearched_m2:
+        return _towards(place.focus, place.position, _OFF_THE_WALL_M)
+    return _towards(place.position, place.focus, _THRESHOLD_M)
+
+
+def _towards(start: Point2, end: Point2, most_m: float) -> Point2:
+    share = most_m / max(math.dist(start, end), most_m)
+    return start[0] + share * (end[0] - start[0]), start[1] + share * (end[1] - start[1])
 
 
 def _floor_by_room(unsearched_m2: Array, unexplored_m2: Array, rooms: Array) -> Array:
@@ -154,7 +213,9 @@ def _floor_by_room(unsearched_m2: Array, unexplored_m2: Array, rooms: Array) -> 
     further_m2 = unexplored_m2 - beyond["next"]
     odds = further_m2 * (rooms @ _LEADS_ON)[:, None]
     beyond["further"] = further_m2.sum() * odds / (odds.sum() + 1e-9)
-    others = rooms @ _ADJOINS
+    met = (rooms * (unsearched_m2 > unexplored_m2)).max(axis=0, initial=0) ** 2
+    others = rooms @ _ADJOINS * (1 - met * (1 - ROOM_AGAIN))
+    others /= others.sum(axis=1, keepdims=True)
     floor_m2: Array = unsearched_m2 * rooms
     for part, same in _SAME_ROOM.items():
         floor_m2 += beyond[part] * (same * rooms + (1 - same) * others)
@@ -170,7 +231,10 @@ def _named(said: str | None, excluded: Sequence[str], names: Sequence[str], erro
 
 
 def _landmark_fit(
-    fact: Fact, around: Sequence[Surroundings], candidates: Sequence[Instance]
+    fact: Fact,
+    around: Sequence[Surroundings],
+    candidates: Sequence[Instance],
+    places: Sequence[Place],
 ) -> Array:
     """For each hypothesis, how it fits the landmarks and places that were named or ruled out."""
     fit = np.ones(len(around) + 1)
@@ -178,9 +242,16 @@ def _landmark_fit(
         ranges_m = [
             min(math.dist(at, c.extent.centre[:2]) for at in c.seen_from) for c in candidates
         ]
-        ranges_m += [math.inf] * (len(fit) - len(candidates))
-        unseen = np.interp(ranges_m, (2, 4), tuple(_UNSEEN_LANDMARK.values()))
-        fit *= unseen + (1 - unseen) * np.array([*(s.near.get(near, 0.0) for s in around), 0.0])
+        close, mapped, far = _UNSEEN_LANDMARK.values()
+        beyond = np.array(
+            [p.unexplored_m2 / (p.unexplored_m2 + p.unsearched_m2 + 1e-9) for p in places]
+        )
+        unseen = np.array(
+            [*np.interp(ranges_m, (2, 4), (close, far)), *(mapped + beyond * (far - mapped)), far]
+        )
+        noted = np.array([*(s.near.get(near, 0.0) for s in around), 0.0])
+        noted[len(candidates) : -1] *= 1 - beyond * _FURTHER_ON
+        fit *= unseen + (1 - unseen) * noted
     for name in fact.reading.excluded:
         fit[:-1] *= [1 - 0.8 * s.near.get(name, 0.0) for s in around]
     # An operator's name for a place counts once memory knows where that is.

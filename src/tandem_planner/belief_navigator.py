@@ -8,8 +8,10 @@ import numpy as np
 from tandem.dialogue import QuestionType
 from tandem.geometry import Point2
 from tandem_planner import wording
+from tandem_planner.any_fit import first_to_settle
 from tandem_planner.approach import Approaches
-from tandem_planner.decisions import Ask, Decision, GiveUp, Move, Situation, Stop
+from tandem_planner.decisions import Ask, Decision, GiveUp, Move, NotFound, Situation, Stop
+from tandem_planner.evidence import examine
 from tandem_planner.options import Options, lay_out
 from tandem_planner.pricing import Appraisal, appraise, appraise_confirmation
 from tandem_planner.settings import PlannerSettings
@@ -23,6 +25,7 @@ _COMMITMENT = 0.006
 _SAME_GOAL_M = 0.6
 _DECIDED = 0.85
 """With this much chance on a candidate worth stopping at, the robot takes no more detours."""
+_UNFINISHED_M2 = 15.0
 _HOPELESS = 2e-4
 _CRUMB = 0.004
 """With nobody to ask, a place with less chance than this is not searched for a look-alike."""
@@ -34,11 +37,14 @@ class BeliefNavigator:
     def __init__(self, settings: PlannerSettings) -> None:
         self._settings = settings
         self._approaches = Approaches(settings)
+        self._any_will_do = settings.limits.questions == 0
         self._last_goal: Point2 | None = None
 
     def decide(self, situation: Situation) -> Decision:
         self._approaches.update(situation.pose)
         options = lay_out(situation, self._approaches, self._settings)
+        if self.shown_absent(options, situation):
+            return Decision(NotFound(), "", options.belief)
         best, act = self.choose(options, situation)
         if best is None:
             reason = wording.why_give_up(options.belief, options.itinerary, situation)
@@ -57,9 +63,24 @@ class BeliefNavigator:
         self._last_goal = None if best is None else options.stands[best]
         return replace(step, belief=options.belief, appraisals=(*appraisals, *step.appraisals))
 
+    def shown_absent(self, options: Options, situation: Situation) -> bool:
+        """Whether the evidence is enough for NOT FOUND. Most often that is plainly not so."""
+        belief, goal = options.belief, situation.facts.goal
+        if any(fact.reading.yes for fact in situation.facts if fact.point):
+            return False
+        if not goal.room and sum(place.unexplored_m2 for place in belief.places) > _UNFINISHED_M2:
+            return False
+        return examine(situation, self._settings).suffices(self._settings.miss_chance)
+
     def choose(self, options: Options, situation: Situation) -> tuple[int | None, Act]:
         """The hypothesis to settle first, if any is worth it, and what to do there."""
         belief, last = options.belief, self._last_goal
+        bonus = np.ones(len(options.stands))
+        if last and situation.pose.distance_to(last) > _SAME_GOAL_M / 2:
+            bonus += [_COMMITMENT * (math.dist(at, last) < _SAME_GOAL_M) for at in options.stands]
+        if self._any_will_do:
+            settled = [self._approaches.settled(c, situation) for c in belief.candidates]
+            return first_to_settle(options, settled, bonus)
         worths, acts = options.itinerary.worths(belief.weights, belief.weights)
         hopeful = worths > _HOPELESS * belief.weights.sum()
         is_place = np.arange(len(worths)) >= len(belief.candidates)
@@ -67,10 +88,7 @@ class BeliefNavigator:
             hopeful &= ~is_place | (belief.probabilities[:-1] > _CRUMB)
         if not hopeful.any():
             return None, Act.PASS
-        if last and situation.pose.distance_to(last) > _SAME_GOAL_M / 2:
-            worths *= [
-                1 + _COMMITMENT * (math.dist(at, last) < _SAME_GOAL_M) for at in options.stands
-            ]
+        worths *= bonus
         unsearched = hopeful & is_place
         if situation.facts.unresponsive and unsearched.any():
             # Nobody will catch a wrong stop, so any look-alike has to be found first.
@@ -123,6 +141,7 @@ class BeliefNavigator:
             self._approaches.head_for(candidate, stand)
             return Decision(Move(stand, (stand.yaw_rad,)), reason)
         if not to_ask:
+            chance = min(float(belief.weights[best]), 1.0) if self._any_will_do else chance
             return Decision(Stop(candidate, chance), f"It is {name}, with {chance:.0%} confidence.")
         appraisal = appraise_confirmation(belief, options.itinerary, best, self._settings)
         reason = wording.why_ask(f"Confirming {name}, now at {chance:.0%},", appraisal)

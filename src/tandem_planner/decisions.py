@@ -1,17 +1,24 @@
 """What a navigator is given, and what it can decide."""
 
+import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Protocol
 
 from tandem.barriers import Area
 from tandem.budget import Deadline
 from tandem.dialogue import QuestionType
 from tandem.geometry import Point2, Pose
-from tandem.places import Instance, Progress
+from tandem.places import Instance, Place, Progress
 from tandem.roles import Executor, Grounder, Memory
+from tandem.vocabulary import category
 from tandem_planner.belief import Belief
 from tandem_planner.facts import FactBase
+from tandem_planner.findings import Evidence
 from tandem_planner.pricing import Appraisal
+
+PANORAMA_VIEWS = 7
+_BLOCKED_M = 0.4
 
 
 @dataclass(frozen=True)
@@ -48,6 +55,13 @@ class Stop:
 
 
 @dataclass(frozen=True)
+class NotFound:
+    """Report that nothing fits the goal. The mission gathers the evidence, or refuses."""
+
+    evidence: Evidence | None = None
+
+
+@dataclass(frozen=True)
 class GiveUp:
     """End without an object."""
 
@@ -56,7 +70,7 @@ class GiveUp:
 class Decision:
     """An action, why it was chosen, and the figures behind that."""
 
-    action: Ask | Move | Look | Stop | GiveUp
+    action: Ask | Move | Look | Stop | NotFound | GiveUp
     reason: str
     belief: Belief | None = None
     appraisals: tuple[Appraisal, ...] = ()
@@ -85,6 +99,15 @@ class Situation:
     """The goals of the blocked directions in Spatial Memory that are still fresh."""
     progress: Progress | None = None
     """How the last move ended."""
+
+    @cached_property
+    def places(self) -> list[Place]:
+        """The executor's places, less those to which Spatial Memory says that the way is shut."""
+        return [
+            place
+            for place in self.executor.places(category(self.facts.category).size_m)
+            if all(math.dist(place.position, goal) >= _BLOCKED_M for goal in self.shut)
+        ]
 
 
 class Navigator(Protocol):

@@ -93,14 +93,18 @@ class Errand:
 
 
 def overall(briefs: Sequence[Brief], outcomes: Sequence[Outcome]) -> Outcome:
-    """Goals in a row are FOUND only if each was. The object is that of the last."""
+    """Goals in a row take the worst of their verdicts. The object is that of the last."""
     if len(briefs) <= 1:
         return outcomes[0]
     last, found = outcomes[-1], sum(outcome.verdict == "found" for outcome in outcomes)
     telling = next((n for n, o in enumerate(outcomes) if o.verdict != "found"), len(outcomes) - 1)
+    settled = sum(outcome.verdict != "gave_up" for outcome in outcomes) == len(briefs)
+    if not settled:
+        telling = next((n for n, o in enumerate(outcomes) if o.verdict == "gave_up"), telling)
     return replace(
         last if found == len(briefs) else replace(last, instance=None, confidence=None),
-        verdict="found" if found == len(briefs) else "gave_up",
+        verdict="found" if found == len(briefs) else "not_found" if settled else "gave_up",
+        evidence=outcomes[telling].evidence,
         reason=f"Found {found} of {len(briefs)}. Goal {telling + 1}: {outcomes[telling].reason}",
         exchanges=tuple(exchange for outcome in outcomes for exchange in outcome.exchanges),
         usage=sum((outcome.usage for outcome in outcomes), Usage()),

@@ -7,7 +7,7 @@ from tandem.arrays import Array
 from tandem.dialogue import Exchange, QuestionType, Reading
 from tandem.geometry import Extent, Point3, Pose
 from tandem.sensing import same_view
-from tandem.vocabulary import ROOMS
+from tandem.vocabulary import DOOR, ROOMS
 from tandem_planner.hints import Hints
 
 _SAME_OBJECT_M = 0.3
@@ -43,6 +43,20 @@ class FactBase:
     def __iter__(self) -> Iterator[Fact]:
         return iter(self._facts)
 
+    @property
+    def goal(self) -> Reading:
+        return self._facts[0].reading
+
+    def as_asked(self) -> "FactBase":
+        """The goal's own words, and the hints, without any answer."""
+        asked = FactBase(self.goal, self._facts[0].pose)
+        asked.hints = self.hints
+        return asked
+
+    def ease(self, goal: Reading) -> None:
+        """The person has agreed that the rest of the goal was mistaken."""
+        self._facts[0] = replace(self._facts[0], reading=goal)
+
     def add(self, exchange: Exchange, pose: Pose) -> None:
         self.exchanges.append(exchange)
         self._facts.append(Fact(exchange.reading, pose, exchange.question.point))
@@ -55,7 +69,7 @@ class FactBase:
     @property
     def watched(self) -> list[str]:
         """What the detector must look for, besides the category and everyday things."""
-        return [*self.landmarks, *(name for name in self.avoid if name not in ROOMS)]
+        return [DOOR, *self.landmarks, *(name for name in self.avoid if name not in ROOMS)]
 
     @property
     def landmarks(self) -> list[str]:
@@ -87,6 +101,11 @@ class FactBase:
             for fact, exchange in zip(self._facts[1:], self.exchanges, strict=True)
             if exchange.question.type == "route" and not same_view(fact.pose, pose)
         ]
+
+    def denies(self, extent: Extent) -> bool:
+        """Whether the person said no to what is there, and never yes."""
+        answers = [fact.reading.yes for fact in self.confirmations_of(extent)]
+        return False in answers and True not in answers
 
     def confirmations_of(self, extent: Extent) -> list[Fact]:
         return [fact for fact in self if fact.is_about(extent)]

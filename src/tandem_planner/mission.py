@@ -16,11 +16,23 @@ from tandem.sensing import same_view
 from tandem_llm.usage import Usage
 from tandem_planner.avoidance import Avoidance
 from tandem_planner.brief import Brief
-from tandem_planner.decisions import Ask, Decision, GiveUp, Look, Move, Navigator, Situation, Stop
+from tandem_planner.decisions import (
+    PANORAMA_VIEWS,
+    Ask,
+    Decision,
+    GiveUp,
+    Look,
+    Move,
+    Navigator,
+    NotFound,
+    Situation,
+    Stop,
+)
 from tandem_planner.facts import FactBase
+from tandem_planner.findings import Evidence
+from tandem_planner.recovery import Recovery
 from tandem_planner.settings import PlannerSettings
 
-_PANORAMA_VIEWS = 7
 _COASTING_M = 0.3
 _WARY_STRIDE_M = 0.7
 """With places to avoid, it checks for them this often."""
@@ -54,7 +66,7 @@ class Witness(Protocol):
 class Outcome:
     """How a search ended."""
 
-    verdict: Literal["found", "gave_up"]
+    verdict: Literal["found", "not_found", "gave_up"]
     reason: str
     exchanges: tuple[Exchange, ...]
     instance: Instance | None = None
@@ -63,6 +75,8 @@ class Outcome:
     usage: Usage = field(default_factory=Usage)
     model_failed: bool = False
     """It gave up because the model failed, and was not allowed to fall back."""
+    evidence: Evidence | None = None
+    """For NOT FOUND."""
 
 
 class Mission:
@@ -82,6 +96,7 @@ class Mission:
         self._deadline = Deadline(roles.clock, roles.clock.now_s() + settings.limits.time_s, cancel)
         self._allowance_m = settings.limits.path_m * (1 - _ODOMETRY_SLACK) - _COASTING_M
         self._odometer_limit_m = roles.executor.travelled_m() + self._allowance_m
+        self._recovery = Recovery(settings)
         self._observed_s = 0.0
         self._progress: Progress | None = None
 
@@ -101,7 +116,7 @@ class Mission:
 
     def _look_round(self) -> None:
         yaw_rad = self._roles.executor.pose().yaw_rad
-        panorama = [yaw_rad + view * math.tau / _PANORAMA_VIEWS for view in range(_PANORAMA_VIEWS)]
+        panorama = [yaw_rad + view * math.tau / PANORAMA_VIEWS for view in range(PANORAMA_VIEWS)]
         self._observed_s = self._roles.executor.look(panorama, self._deadline).stamp_s
 
     def _decide(self, navigator: Navigator, situation: Situation) -> Decision:
@@ -114,7 +129,10 @@ class Mission:
         if avoidance.strayed:
             reason = "It is in a place that it was told to avoid, and knows no way out."
             return Decision(GiveUp(), reason, avoided=avoidance.areas)
-        return replace(navigator.decide(situation), avoided=avoidance.areas)
+        decision = self._recovery.follow_up(situation) or self._recovery.review(
+            navigator.decide(situation), situation
+        )
+        return replace(decision, avoided=avoidance.areas)
 
     def _search(self, navigator: Navigator, witnesses: Sequence[Witness]) -> Outcome:
         roles, idle = self._roles, 0
@@ -130,6 +148,9 @@ class Mission:
                     return Outcome(
                         "found", decision.reason, tuple(self._facts.exchanges), instance, confidence
                     )
+                case NotFound(evidence):
+                    exchanges = tuple(self._facts.exchanges)
+                    return Outcome("not_found", decision.reason, exchanges, evidence=evidence)
                 case Ask() if situation.questions_left == 0:
                     return self._gave_up("The question limit was reached.")
                 case Ask() as ask:

@@ -6,7 +6,7 @@ from typing import Any, Literal
 from tandem.errors import BadInput, choose
 from tandem.settings import overlaid
 from tandem_llm.settings import ModelSettings
-from tandem_planner.baselines import AskFreely, ConfirmEach, ConfirmOnly, FirstMatch
+from tandem_planner.baselines import AskFreely, ConfirmEach, ConfirmOnly, FirstMatch, OneLook
 from tandem_planner.belief_navigator import BeliefNavigator
 from tandem_planner.settings import PlannerSettings
 
@@ -32,8 +32,9 @@ NAVIGATORS = {
     "confirm-each": Agent("belief", rules=ConfirmEach),
     "ask-freely": Agent("belief", rules=AskFreely),
     "confirm-only": Agent("belief", rules=ConfirmOnly),
-    # With nobody to ask, a guess is its only way to succeed.
-    "no-questions": Agent("belief", _NO_QUESTIONS | {"wrong_stop_cost": 0}),
+    "no-questions": Agent("belief", _NO_QUESTIONS),
+    "one-look": Agent("belief", {"miss_chance": 1}, OneLook),
+    "no-free-space": Agent("belief", {"free_space": False}),
     "tandem": Agent("tandem"),
     "tandem-naive": Agent("tandem", {"tandem": {"cost_aware": False}}),
     "tandem-no-memory": Agent("tandem", _NO_SPATIAL_MEMORY),

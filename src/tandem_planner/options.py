@@ -1,13 +1,12 @@
 """Lays out what the robot could do next: a belief, and the cost of settling each hypothesis."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from tandem.geometry import Point2
 from tandem.places import Instance, Place
-from tandem.vocabulary import category
 from tandem_planner.approach import Approaches
 from tandem_planner.belief import Belief, believe
 from tandem_planner.decisions import Situation
@@ -15,9 +14,8 @@ from tandem_planner.pricing import ROOMS_ENTERED
 from tandem_planner.settings import PlannerSettings
 from tandem_planner.tours import Itinerary
 
-LEAST_PROBABILITY = 0.03
+LEAST_PROBABILITY = 0.015
 _MOST_CANDIDATES, _MOST_PLACES = 12, 24
-_BLOCKED_M = 0.4
 _METRES_PER_UNEXPLORED_M2 = 0.15
 _METRES_PER_LOOK = 0.1
 
@@ -37,8 +35,9 @@ def lay_out(situation: Situation, approaches: Approaches, settings: PlannerSetti
     facts, executor, memory = situation.facts, situation.executor, situation.memory
     seen = memory.query(facts.category, situation.observed_s)
     seen = [candidate for candidate in seen if candidate.probability > LEAST_PROBABILITY]
-    belief = believe(seen, _open_places(situation), facts, memory, executor, settings)
-    belief = belief.likeliest(_MOST_CANDIDATES, _MOST_PLACES)
+    views = situation.places if settings.free_space else _without_clearance(situation.places)
+    belief = believe(seen, views, facts, memory, executor, settings)
+    belief = belief.by_spot().likeliest(_MOST_CANDIDATES, _MOST_PLACES)
     candidates, places, pose = belief.candidates, belief.places, situation.pose
 
     vantages = [approaches.stand(candidate, situation) for candidate in candidates]
@@ -65,11 +64,10 @@ def lay_out(situation: Situation, approaches: Approaches, settings: PlannerSetti
     return Options(belief, itinerary, stands, aims)
 
 
-def _open_places(situation: Situation) -> list[Place]:
-    """The executor's places, less those to which Spatial Memory says that the way is shut."""
-    shut = situation.shut
-    places = situation.executor.places(category(situation.facts.category).size_m)
-    return [p for p in places if all(math.dist(p.position, goal) >= _BLOCKED_M for goal in shut)]
+def _without_clearance(places: list[Place]) -> list[Place]:
+    """As if nothing were known of how much each view of the mapped rooms opens up."""
+    usual_m2 = sum(place.unsearched_m2 for place in places) / max(len(places), 1)
+    return [replace(place, unsearched_m2=usual_m2) for place in places]
 
 
 def _can_confirm(candidate: Instance, situation: Situation) -> bool:

@@ -148,6 +148,7 @@ class Recorder:
             confidence=outcome.confidence,
             instance=found and found.id,
             position=found and found.extent.centre,
+            evidence=outcome.evidence and outcome.evidence.plain(),
             memory=asdict(memory),
             usage=asdict(outcome.usage),
         )

@@ -28,7 +28,7 @@ class Limits(Section):
     """Where a search gives up. On a simulated office floor, unset limits are 200 m and 1,500 s."""
 
     questions: int = Field(default=10, ge=0, le=100)
-    """Questions asked."""
+    """Questions asked. At 0, any object that fits the goal's words will do."""
     path_m: float = Field(default=60.0, gt=0, le=10_000)
     """Distance walked."""
     time_s: float = Field(default=600.0, gt=0, le=86_400)
@@ -72,6 +72,10 @@ class PlannerSettings(Section):
     """The chance that something a person says is wrong."""
     copies_per_100_m2: float = Field(default=2.5, gt=0, le=100)
     """How many objects of the wanted kind to expect in floor not yet searched."""
+    miss_chance: float = Field(default=0.1, gt=0, le=1)
+    """The greatest chance of a miss at which it says NOT FOUND while there is more to see."""
+    free_space: bool = True
+    """Favour the views along which rays run furthest into what is unsearched, as ROAM does."""
     stop_within_m: float = Field(default=1.25, ge=0.7, le=5)
     """How near the robot comes to the object that it reports."""
     confirm_within_m: float = Field(default=2.4, ge=0.7, le=5)

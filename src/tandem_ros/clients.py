@@ -18,6 +18,7 @@ from tandem.places import (
     Entry,
     Instance,
     Motion,
+    Patch,
     Place,
     Progress,
     Recollection,
@@ -37,6 +38,7 @@ PORTS = (
         ports.MOVE,
         ports.ODOMETER,
         ports.PLACES,
+        ports.PATCHES,
         ports.VANTAGE,
         ports.SIGHT,
         ports.WAYS,
@@ -154,6 +156,9 @@ class ExecutorClient:
 
     def places(self, size_m: float) -> list[Place]:
         return from_message(self._call(ports.PLACES, size_m=size_m).places, list[Place])
+
+    def patches(self, size_m: float) -> list[Patch]:
+        return from_message(self._call(ports.PATCHES, size_m=size_m).patches, list[Patch])
 
     def vantage(
         self, target: Instance, within_m: float, shut: Sequence[Point2], tried: Sequence[Point2]

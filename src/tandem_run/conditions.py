@@ -11,8 +11,7 @@ from tandem_sim.episode import Episode
 NO_MEMORY = "no-memory"
 """`belief`, given fresh roles round the same body for each goal."""
 _NOT_FOUND = {"limits": {"questions": 0, "path_m": 120.0, "time_s": 1200.0}}
-# The words "a printer" do not say that any copy will do. This setting does.
-_FIRST_IN_A_ROW = {"limits": OFFICE_LIMITS | {"questions": 0}, "wrong_stop_cost": 0.0}
+_FIRST_IN_A_ROW = {"limits": OFFICE_LIMITS | {"questions": 0}}
 _LATER_IN_A_ROW = overlaid(_FIRST_IN_A_ROW, {"limits": {"path_m": 100.0, "time_s": 750.0}})
 
 

@@ -52,8 +52,9 @@ def replay(
             )
         last: Event = next(reversed(run.of("decision")), {"candidates": []})
         ends = run.of("end") if len(run.of("end")) >= len(run.of("goal")) else []
-        # Of goals in a row, the first that was not found gives the verdict, or else the last.
-        telling = [end for end in ends if end["verdict"] != "found"] or ends[-1:]
+        # Of goals in a row, the first with the worst verdict tells, or the last if all were found.
+        unfound = [end for end in ends if end["verdict"] != "found"]
+        telling = sorted(unfound, key=lambda end: end["verdict"] != "gave_up") or ends[-1:]
         end = next(iter(telling), {"verdict": None, "reason": None})
         return {
             "goal": run.about["goal"],

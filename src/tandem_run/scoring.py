@@ -64,6 +64,7 @@ def episode_record(
         "right_verdict": named if feasible else verdict == "not_found",
         "reason": outcome.reason,
         "confidence": outcome.confidence,
+        "evidence": outcome.evidence and outcome.evidence.plain(),
         "named_target": named,
         "success": success,
         "weighted_success": success * math.exp(-cost),

@@ -31,6 +31,12 @@ def lens(width: int) -> Intrinsics:
     return Intrinsics.from_fov(69, 42, width, width * 9 // 16)
 
 
+@cache
+def _normal_stock() -> Array:
+    """Taking a run of these from a random start is much sooner than drawing afresh."""
+    return np.random.default_rng(0).standard_normal(1 << 21, np.float32)
+
+
 def noisy_depth(depth_m: Array, rng: Generator) -> Array:
     """True depth as a stereo camera reports it, with holes at edges and in random patches."""
     size = depth_m.shape[::-1]
@@ -41,7 +47,9 @@ def noisy_depth(depth_m: Array, rng: Generator) -> Array:
             return field
         return cv2.resize(field, size, interpolation=cv2.INTER_NEAREST)
 
-    noisy = depth_m + depth_noise_m(depth_m) * spread(rng.standard_normal(_NOISE_CELLS, np.float32))
+    cells, stock = math.prod(_NOISE_CELLS), _normal_stock()
+    errors = stock[rng.integers(len(stock) - cells) :][:cells].reshape(_NOISE_CELLS)
+    noisy = depth_m + depth_noise_m(depth_m) * spread(errors)
     holes = spread(rng.random((30, 54), np.float32)) < 0.015
     holes[:, :-1] |= depth_m[:, :-1] > 1.15 * depth_m[:, 1:]  # The second imager's shadow.
     holes |= (noisy < DEPTH_RANGE_M[0]) | (noisy > DEPTH_RANGE_M[1]) | (depth_m > 8)

@@ -33,6 +33,7 @@ def belief_of(things, answers=(), unexplored_m2=0.0):
     around = [Surroundings({room: 1.0}, {}) for _, room in things] + [Surroundings({}, {})] * len(
         places
     )
+    around += around[: len(things)]
     facts = FactBase(Reading("vase"), Pose(0, 0))
     for reading, index in answers:
         question = Question(

@@ -4,6 +4,7 @@ string WAITING=waiting
 string SEARCHING=searching
 string ASKING=asking
 string FOUND=found
+string NOT_FOUND=not_found
 string GAVE_UP=gave_up
 string FAILED=failed
 

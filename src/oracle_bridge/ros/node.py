@@ -23,7 +23,12 @@ from tandem_ros.jobs import Job, JobServer
 
 _ORPHANED_AFTER_S = 3.0
 """A question is withdrawn when the goal that it was for has had no heartbeat for this long."""
-_ENDINGS = {msg.Status.FOUND: "Found it.", msg.Status.GAVE_UP: "I give up.", msg.Status.FAILED: ""}
+_ENDINGS = {
+    msg.Status.FOUND: "Found it.",
+    msg.Status.NOT_FOUND: "Not found.",
+    msg.Status.GAVE_UP: "I give up.",
+    msg.Status.FAILED: "",
+}
 
 
 class OracleNode:

@@ -44,7 +44,9 @@ class DynaVlmNavigator(SteppedNavigator):
         candidates = self.candidates()
         marks, memory = self._review(marks, candidates)
         choice, chosen = self._select(marks, memory, candidates)
-        if chosen is None or choice.stop <= self._method.stop_threshold:
+        if self.search and choice.absent and chosen is None:
+            yield from self.declare_absent(choice.thought)
+        elif chosen is None or choice.stop <= self._method.stop_threshold:
             yield from self._take(choice, marks)
         elif suspect and suspect.extent.gap_to(chosen.extent) == 0:
             yield from self.stop_at(chosen, choice.stop, choice.thought)
@@ -120,6 +122,7 @@ class DynaVlmNavigator(SteppedNavigator):
             in_view=in_view.values(),
             memory=memory,
             visited=visited,
+            search=self.search,
             history=self.history,
         )
         fields = form(
@@ -127,6 +130,7 @@ class DynaVlmNavigator(SteppedNavigator):
             scores=scores([*names, *_TURNS_RAD]),
             candidate=optional(in_view),
             stop=(Score, ...),
+            **({"absent": (bool, False)} if self.search else {}),
         )
         choice = self.ask(asked, fields)
         return choice, None if choice.candidate == NONE else in_view[choice.candidate].instance

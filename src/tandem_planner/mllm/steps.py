@@ -15,8 +15,11 @@ from tandem_llm.consultant import Consultant
 from tandem_llm.prompting import Prompt
 from tandem_planner import wording
 from tandem_planner.approach import Approaches
+from tandem_planner.belief import vantage_on
 from tandem_planner.brief import Brief
-from tandem_planner.decisions import Decision, Look, Move, Situation, Stop
+from tandem_planner.decisions import Decision, GiveUp, Look, Move, NotFound, Situation, Stop
+from tandem_planner.evidence import chance_in
+from tandem_planner.mllm.room_search import RoomSearch, room_search
 from tandem_planner.mllm.words import CLOSE_M, label_of
 from tandem_planner.settings import PlannerSettings
 
@@ -42,6 +45,8 @@ class SteppedNavigator(ABC):
         self.history: deque[str] = deque(maxlen=_HISTORY)
         self.trail: list[Point2] = []
         """Where each step began."""
+        self.search: RoomSearch | None = None
+        """At the start of the step, if the goal names a room."""
         self._approaches = Approaches(settings)
         self._running: Steps[None] | None = None
         self._shown: tuple[Instance, ...] = ()
@@ -67,7 +72,40 @@ class SteppedNavigator(ABC):
         if stuck and steps >= _IDLE_STEPS:
             raise ModelFailure(f"it has got nowhere in {_IDLE_STEPS} steps")
         self.trail.append(pose.xy)
-        return self._step()
+        return self._in_two_stages()
+
+    def _in_two_stages(self) -> Steps[None]:
+        """ROAM: the robot walks to a mapped room of the named type, and the model searches it."""
+        search = self.search = room_search(self.situation, self.settings)
+        if search and search.evidence.suffices(self.settings.miss_chance):
+            yield Decision(NotFound(), "")
+        elif search and search.entrance and not search.inside and not self._fitting():
+            room, view = search.evidence.goal.room, search.entrance
+            yield from self.go(Move(view.position, view.headings_rad), f"Going to the {room}.")
+            self.history.append(f"The robot took you to what may be the {room}.")
+        else:
+            yield from self._step()
+
+    def _fitting(self) -> bool:
+        """Whether a candidate that may be in the named room is still to be judged."""
+        facts = self.situation.facts
+        open_to_doubt = [c for c in self.candidates() if not facts.denies(c.extent)]
+        centres = [vantage_on(candidate) for candidate in open_to_doubt]
+        return bool((chance_in(facts.goal.room, centres, self.situation) > 0.5).any())
+
+    def declare_absent(self, why: str) -> Steps[None]:
+        """Without the evidence for it, the robot gathers more."""
+        assert self.search
+        if self.search.evidence.suffices(self.settings.miss_chance):
+            yield Decision(NotFound(), why)
+            return
+        refusal = f"That is too soon for NOT FOUND. {self.search.evidence.progress}"
+        self.history.append(f"You said that it is not there. {refusal}")
+        reason = f"The model says that it is not there. {why} {refusal}"
+        if view := self.search.best_view or next(iter(self.situation.places), None):
+            yield from self.go(Move(view.position, view.headings_rad), reason)
+        else:
+            yield Decision(GiveUp(), reason)
 
     def candidates(self) -> list[Instance]:
         """The likeliest instances of the goal's category."""

@@ -13,6 +13,7 @@ from tandem_llm.replies import Score, Sentence, Unusable, one_of
 from tandem_planner.brief import Brief
 from tandem_planner.decisions import Ask, Decision, Look
 from tandem_planner.mllm.forms import NONE, form, optional, prompt, urged
+from tandem_planner.mllm.room_search import room_search
 from tandem_planner.mllm.spatial_memory import SpatialMemory, recall
 from tandem_planner.mllm.steps import SteppedNavigator, Steps, heading_from
 from tandem_planner.mllm.words import Seen, seen, share_left
@@ -37,6 +38,8 @@ class TandemNavigator(SteppedNavigator):
         chosen = in_view.get(plan.candidate)
         if plan.action == "ASK":
             yield from self._ask(plan, chosen)
+        elif plan.action == "NOT_FOUND":
+            yield from self.declare_absent(plan.thought)
         elif plan.action == "STOP" and chosen:
             yield from self.stop_at(chosen.instance, plan.confidence, plan.thought)
         elif chosen and chosen.close:
@@ -67,9 +70,11 @@ class TandemNavigator(SteppedNavigator):
         known = seen(candidates, now)
         in_view = {c.name: c for c in known if c.name in panorama.labelled}
         memory = recall(now, self.trail) if settings.tandem.spatial_memory else None
+        search = self.search = room_search(now, settings)  # The panorama has turned the robot.
         shut = (memory or SpatialMemory()).blocked
         directions = [name for name in DIRECTIONS if name not in shut] or list(DIRECTIONS)
         actions = ["MOVE", *["ASK"] * bool(now.questions_left), *["STOP"] * bool(in_view)]
+        actions += ["NOT_FOUND"] * bool(search)
         asked = prompt(
             "plan",
             panorama.rgb,
@@ -81,6 +86,7 @@ class TandemNavigator(SteppedNavigator):
             in_view=in_view.values(),
             elsewhere=[c for c in known if c.name not in in_view],
             memory=memory,
+            search=search,
             directions=directions,
             actions=actions,
             questions_left=now.questions_left,

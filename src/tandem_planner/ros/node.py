@@ -246,7 +246,7 @@ class NavigatorNode:
         if fault:
             return False, self._board.failed(fault, **result)
         picture = self._taps.picture_of(outcome.instance.best_view if outcome.instance else None)
-        return outcome.verdict == "found", self._board.ended(outcome, picture=picture, **result)
+        return outcome.verdict != "gave_up", self._board.ended(outcome, picture=picture, **result)
 
     def _recollect(self) -> Recollection:
         """The memory's graph if it comes promptly, which it will not from a node that has died."""

@@ -118,6 +118,7 @@ class StatusBoard:
             FindObject.Result,
             verdict=outcome.verdict,
             reason=outcome.reason,
+            evidence=outcome.evidence,
             **result,
             **self._so_far(),
         )

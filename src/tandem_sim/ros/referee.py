@@ -72,7 +72,7 @@ class Referee:
             self._draw(
                 displays.target(judge.true_position(self._episode, body), self._host.header(0))
             )
-        if status.state in {Status.FOUND, Status.GAVE_UP}:
+        if status.state in {Status.FOUND, Status.NOT_FOUND, Status.GAVE_UP}:
             position: Point3 | None = from_message(status.position, Point3 | None)
             named = position is not None and judge.names_target(self._episode, body, position)
             distance_m = judge.distance_m(self._episode, body)
