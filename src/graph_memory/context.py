@@ -12,21 +12,24 @@ from graph_memory.names import PlaceName
 from tandem.arrays import Array, compiled
 from tandem.geometry import Extent, Point2
 from tandem.places import Cell, Instance, MapSnapshot, Surroundings
-from tandem.vocabulary import ROOM_PRIOR, ROOMS, as_shares, as_vector, category
+from tandem.vocabulary import ROOM_HAS, ROOM_PRIOR, ROOMS, as_shares, as_vector, category
 
 _ROOM_RADIUS_M = 2.4
 """Evidence fades over this distance even within a room, since an open plan serves several ends."""
 _FAR_M = 7.0
-_SAME_ROOM = np.array([[0.45, 0.03], [1.0, 0.5]])
+_SAME_ROOM = np.array([[0.35, 0.02], [1.0, 0.3]])
 """By whether the map has two points in one room, and whether a wall stands between them."""
 _OWN_BULK_M = 0.5
 """Tall furniture is mapped as wall, so none counts this near to a piece of evidence."""
-_VOTE_CORRELATION = 0.3
-_FURNITURE_WEIGHT = 0.7
+_VOTE_CORRELATION = 0.22
+_FURNITURE_WEIGHT, _THING_WEIGHT = 0.95, 0.5
+_HAS, _LACKS, _WELL_SEEN_VIEWS = 1.0, 2.5, 3.0
+"""Log odds for a type of room with its own furniture, and against a well seen one without."""
+_FURNISHED = np.array([bool(pieces) for pieces in ROOM_HAS])
 _SLIP = 0.01
 _UNMAPPED_M = 1.5
 """How far a name reaches where the map shows no room."""
-_DOUBT, _DOUBT_FROM_AFAR = 0.05, 0.4
+_DOUBT, _DOUBT_FROM_AFAR = 0.02, 0.18
 """Some rooms look like another type from every side; and one may end where the views do."""
 _WALL = int(Cell.WALL)
 _LANDMARKS = 3
@@ -78,9 +81,10 @@ class Context:
         self._first_of_kind = np.flatnonzero(np.diff(self._kinds[self._by_kind], prepend=-1))
         kinds = [category(str(name)) for name in self._names]
         self._furniture = np.array([kind.furniture for kind in kinds], bool)
-        self._tells = (
-            np.log(np.reshape([kind.affinity for kind in kinds], (-1, len(ROOMS))))
-            * self._furniture[:, None]
+        weights = np.where(self._furniture, _FURNITURE_WEIGHT, _THING_WEIGHT)[:, None]
+        self._tells = weights * np.log(np.reshape([k.affinity for k in kinds], (-1, len(ROOMS))))
+        self._marks = np.reshape(
+            [[kind.name in pieces for pieces in ROOM_HAS] for kind in kinds], (-1, len(ROOMS))
         )
 
     def room_of(self, points: Array) -> Array:
@@ -162,7 +166,9 @@ class Context:
         total = weights.sum(axis=1, keepdims=True)
         log_odds = weights @ self._vote_logs / (1 + _VOTE_CORRELATION * np.maximum(total - 1, 0))
         present = self._per_category(self._sure * shared * nearness(self._middles))
-        odds = ROOM_PRIOR * np.exp(log_odds + _FURNITURE_WEIGHT * present @ self._tells)
+        has = (present[:, :, None] * self._marks).max(axis=1, initial=0)
+        lacks = _FURNISHED * (1 - np.sqrt(has)) * total / (total + _WELL_SEEN_VIEWS)
+        odds = ROOM_PRIOR * np.exp(log_odds + present @ self._tells + _HAS * has - _LACKS * lacks)
         doubt = _DOUBT + _DOUBT_FROM_AFAR * (1 - weights.max(axis=1, initial=0, keepdims=True))
         return np.asarray((1 - doubt) * odds / odds.sum(axis=1, keepdims=True) + doubt * ROOM_PRIOR)
 

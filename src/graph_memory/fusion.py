@@ -37,7 +37,7 @@ class Fusion:
         for name in observation.watch.categories:
             for track in self._tracks[name]:
                 missed = track.id not in matched
-                chance = missed and chance_to_detect(name, track.extent, observation)
+                chance = missed and chance_to_detect(name, track.extent, observation, track.size_m)
                 if chance and not _mistaken(track, observation):
                     track.miss(chance, observation)
         for name in dict.fromkeys(s.detection.category for s in observation.sightings):
@@ -123,14 +123,19 @@ def _could_be_one(one: Extent, other: Extent, name: str, slack_m: float) -> bool
     return above_m < 0.3 and (one.gap_to(other) < slack_m or span_m < 1.2 * category(name).width_m)
 
 
-def chance_to_detect(name: str, extent: Extent, observation: Observation) -> float:
-    """That a frame would have shown an object in this box; zero where a miss says nothing."""
+def chance_to_detect(
+    name: str, extent: Extent, observation: Observation, largest_m: float = math.inf
+) -> float:
+    """That a frame would have shown an object in this box; zero where a miss says nothing.
+
+    One that never looked larger than `largest_m` is small of its kind, or half hidden.
+    """
     pose, centre = observation.pose, extent.centre
     range_m = pose.distance_to(centre)
     if range_m > MISS_RANGE_M or abs(pose.bearing_to(centre)) > 1.0:
         return 0.0
     if (visible := observation.view.share_visible(extent)) <= 0.4:
         return 0.0
-    size_m = category(name).size_m * math.sqrt(visible)
+    size_m = min(category(name).size_m, largest_m) * math.sqrt(visible)
     chance = float(detection_chance(size_m, np.array(range_m))) * visible
     return chance if chance > 0.05 else 0.0

@@ -13,10 +13,11 @@ from tandem.geometry import Extent, Point2
 from tandem.sensing import Observation, Sighting
 from tandem.vocabulary import COLOURS, as_vector, category
 
-_PRIOR_LOG_ODDS = -1.0
+_PRIOR_LOG_ODDS = -0.8
 _HIT_LOG_ODDS = 1.6
 """For a detection of the right size whose score is 0.5."""
 _SCORE_WEIGHT = 1.2
+_LEAST_SHARE = 0.65
 _STRAY_COLOUR = 0.01
 _MAY_MOVE_AFTER_S = 20.0
 _STAYS_LOG_ODDS = 3.0
@@ -75,6 +76,12 @@ class Track:
     @property
     def seen_from(self) -> tuple[Point2, ...]:
         return tuple(view.position for view in self._views if view.sighting)
+
+    @property
+    def size_m(self) -> float:
+        """How large it has looked. A box on a part of something must still be missed from near."""
+        seen_m = max(math.inf if seen.cut_off else seen.size_m for seen in self._sightings)
+        return max(seen_m, _LEAST_SHARE * category(self.category).size_m)
 
     @cached_property
     def best_view(self) -> tuple[float, Sighting]:

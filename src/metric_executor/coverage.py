@@ -24,8 +24,10 @@ _ANOTHER_SPOT_M = 0.4
 _IN_PASSING = 0.5
 """What a look counts for if the thing was noted then, but not wanted: it got less care."""
 _SIGHT_LINE_M, _FAR_M = 1.0, 3.0
+_WALL_BLUR, _VAGUE_TOP_M = np.ones((3, 3), np.uint8), 0.5
+_OPEN_CELLS = 10
 _NO_DOOR = np.ones((9, 9), np.uint8)
-_WORTH = {"furniture": 3.0, "unseen": 1.6, "wall": 0.45}
+_WORTH = {"furniture": 3.0, "vague": 2.5, "unseen": 1.6, "wall": 0.45}
 """Things stand on or among furniture, so a square metre of it counts for this much floor."""
 
 
@@ -41,6 +43,8 @@ class Survey:
     shown: Array
     """Where a key frame has looked for the wanted category."""
     unknown: Array
+    shadow: Array
+    """The unknown cells that the camera has looked over."""
     occupied: Array
     opaque: Array
     """Walls, and obstacles that the camera has not yet looked over."""
@@ -130,23 +134,27 @@ class Coverage:
         opaque = self.opaque(terrain)
         joined = cv2.morphologyEx(terrain.obstacles.view(np.uint8), cv2.MORPH_CLOSE, _NO_DOOR)
         likely = (self._far_wall | (pooled(joined, COARSE) > 0)) & ~floor & ~self._seen_over
+        likely &= pooled(terrain.measured, COARSE) < _OPEN_CELLS  # The lidar shows a doorway.
         return np.asarray(opaque | likely)
 
     def survey(self, terrain: Terrain, size_m: float) -> Survey:
         floor = pooled(~terrain.blocked, COARSE) > 0
         opaque = self._bounds(terrain, floor)
         occupied, wall = (pooled(mask, COARSE) > 0 for mask in (terrain.obstacles, terrain.walls))
+        # From afar, furniture is glimpsed but not mapped. Behind a wall, that is only its blur.
+        vague = (opaque | self._glimpsed) & ~floor & ~occupied
+        vague &= cv2.dilate(wall.view(np.uint8), _WALL_BLUR) == 0
         worth = np.select(
-            [wall | (opaque & ~occupied), opaque, occupied],
-            [_WORTH["wall"], _WORTH["unseen"], _WORTH["furniture"]],
+            [vague, wall | (opaque & ~occupied), opaque, occupied],
+            [_WORTH["vague"], _WORTH["wall"], _WORTH["unseen"], _WORTH["furniture"]],
         )
         worth *= terrain.coarse.cell_m**2 * ~terrain.barriers.outside(terrain.coarse)
         unknown = ~floor & ~occupied & ~opaque & ~self._glimpsed
         unknown &= pooled(terrain.closed, COARSE) == 0
         searching = worth, worth * self.missed(size_m), self._looks.max(axis=0) > 0
-        return Survey(
-            terrain.coarse, *searching, unknown, occupied, opaque, _coarse_tops(terrain.tops_m)
-        )
+        tops_m = np.where(vague, _VAGUE_TOP_M, _coarse_tops(terrain.tops_m))
+        sights = unknown, unknown & self._seen_over, occupied, opaque
+        return Survey(terrain.coarse, *searching, *sights, tops_m)
 
     def _fit(self, grid: Grid) -> None:
         if grid != self._grid:

@@ -34,8 +34,8 @@ _CARRIED_M = 0.3
 """Found this far from where its last motion ended, the robot was moved by a person."""
 _REPLANS = 4
 _LEAST_LEG_M, _PERIODS_TO_MAP = 0.35, 4
-_PATIENCE_S = 5.0
-"""When the only way is cut as the robot walks it, that is most often by someone passing."""
+_PATIENCE_S = 9.0
+"""When the only way is cut by something that has just come, that is most often by someone passing."""
 
 
 class MetricExecutor:
@@ -213,8 +213,8 @@ class MetricExecutor:
         return self._hopes[1]
 
     def _walk(self, goal: Pose | Point2, limit_m: float, deadline: Deadline) -> Progress:
-        for attempt in range(_REPLANS):
-            path = self._way_to(goal, deadline, _PATIENCE_S if attempt else 0)
+        for _ in range(_REPLANS):
+            path = self._way_to(goal, deadline)
             if path is None:
                 break
             self.path = path
@@ -251,8 +251,8 @@ class MetricExecutor:
         self._left_at = self.pose()
         return Motion(progress, self._observation.stamp_s if self._observation else 0.0)
 
-    def _way_to(self, goal: Pose | Point2, deadline: Deadline, patience_s: float) -> Array | None:
-        give_up_s = self._clock.now_s() + patience_s
+    def _way_to(self, goal: Pose | Point2, deadline: Deadline) -> Array | None:
+        give_up_s = self._clock.now_s() + _PATIENCE_S
         while (path := paths.plan(self._terrain, self.pose(), goal)) is None:
             if self._clock.now_s() >= give_up_s or not self.map.in_flux:
                 break

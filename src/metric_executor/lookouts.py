@@ -18,7 +18,8 @@ _CENTRED = 1 - 0.2 * np.abs(np.linspace(-1, 1, _VIEW_RAYS))
 @compiled
 def sightlines(
     spots: Array, reach: float, skip: Array,
-    opaque: Array, occupied: Array, unknown: Array, blind: Array, chance: Array,
+    opaque: Array, occupied: Array, unknown: Array, shadow: Array,
+    wanted: Array, blind: Array, chance: Array,
 ) -> tuple[Array, Array, Array]:  # fmt: skip
     """What a camera at each of (n, 2) spots would see all round. Lengths are in cells.
 
@@ -30,7 +31,7 @@ def sightlines(
     shares, count = np.empty(most, np.float32), 0
     for spot in range(len(spots)):
         x, y = spots[spot, 0], spots[spot, 1]
-        swept = sweep(x, y, reach, skip[spot], opaque, occupied, unknown)
+        swept = sweep(x, y, reach, skip[spot], opaque, occupied, shadow, wanted)
         for n in range(len(swept)):
             i, j = swept[n, 0], swept[n, 1]
             distance = math.sqrt((i + 0.5 - x) ** 2 + (j + 0.5 - y) ** 2)

@@ -55,9 +55,9 @@ class Newcomers:
         x, y = self._grid.at(chosen(points, away_m < _SEEN_EMPTY_WITHIN_M))
         seen = np.zeros(taken.shape, np.uint8)
         seen[x - window[0].start, y - window[1].start] = 1
-        self.seen_empty[window] |= cv2.dilate(seen, _APART[:3, :3]) > cv2.dilate(
-            taken.view(np.uint8), _APART
-        )
+        # Just outside the picture may stand a door's jamb, so the rim of what was seen is left out.
+        inner = cv2.erode(cv2.dilate(seen, _APART[:3, :3]), _APART[:7, :7])
+        self.seen_empty[window] |= inner > cv2.dilate(taken.view(np.uint8), _APART)
 
     def hit(self, points: Array) -> None:
         x, y = self._grid.at(points)
@@ -86,7 +86,8 @@ class Newcomers:
         if not self.any():
             return False
         spots = self._pending[np.linalg.norm(self._pending - point, axis=1) < within_m]
-        return bool((self._hit_s[1][self._grid.at(spots)] > self._now_s - _JUST_S).any())
+        first_s, last_s = self._hit_s[(slice(None), *self._grid.at(spots))]
+        return bool(((last_s > self._now_s - _JUST_S) & (last_s - first_s < _SETTLED_S)).any())
 
     def gone(self, robot_at: Array) -> tuple[Array, Array]:
         """The cells to clear now."""

@@ -99,8 +99,9 @@ def _sightlines(
     same_way = np.abs(wrap(_RAY_BEARINGS - before[:, 2:])) < 0.56
     skip = same_spot.astype(np.float32) @ same_way.astype(np.float32) > 0
     in_cells, reach = (spots - (grid.x_m, grid.y_m)) / grid.cell_m, _REACH_M / grid.cell_m
-    maps = survey.opaque, survey.occupied, survey.unknown, blind.astype(np.float32)
-    return sightlines(in_cells, reach, skip, *maps, chance)
+    wanted = survey.unknown | (survey.worth_m2 > 0)
+    maps = survey.opaque, survey.occupied, survey.unknown, survey.shadow, wanted
+    return sightlines(in_cells, reach, skip, *maps, blind.astype(np.float32), chance)
 
 
 def _with_hidden_rooms(in_view_m2: Array, spot: Array, expected_m2: float) -> Array:

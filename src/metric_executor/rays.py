@@ -29,12 +29,19 @@ def heights_along(
 
 @compiled
 def sweep(
-    x: float, y: float, reach: float, skip: Array, opaque: Array, occupied: Array, unknown: Array
+    x: float,
+    y: float,
+    reach: float,
+    skip: Array,
+    opaque: Array,
+    occupied: Array,
+    shadow: Array,
+    wanted: Array,
 ) -> Array:
-    """The cells that a camera at (x, y) would see all round, in units of cells.
+    """The `wanted` cells that a camera at (x, y) would see all round, in units of cells.
 
-    Returns rows of (i, j, ray), each cell once, leaving out the rays in `skip`. Unknown cells
-    count only on a ray that has crossed nothing: behind furniture is usually a wall.
+    Returns rows of (i, j, ray), each cell once, leaving out the rays in `skip`. A ray that
+    has crossed furniture ends at a `shadow`: floor that the camera has looked over, and not seen.
     """
     side = 2 * int(reach) + 3
     met = np.zeros((side, side), np.bool_)
@@ -45,11 +52,11 @@ def sweep(
         for step in range(2, 0 if skip[ray] else int(reach / 0.6)):
             i, j = math.floor(x + 0.6 * step * dx), math.floor(y + 0.6 * step * dy)
             if not (0 <= i < opaque.shape[0] and 0 <= j < opaque.shape[1]) or (
-                crossed and unknown[i, j]
+                crossed and shadow[i, j]
             ):
                 break
             a, b = i - int(x) + side // 2, j - int(y) + side // 2
-            if (occupied[i, j] or unknown[i, j]) and not met[a, b]:
+            if wanted[i, j] and not met[a, b]:
                 met[a, b] = True
                 cells[count, 0], cells[count, 1], cells[count, 2] = i, j, ray
                 count += 1

@@ -10,7 +10,7 @@ from metric_executor.occupancy import CELL_M, OccupancyMap
 from tandem.arrays import Array
 from tandem.barriers import Barriers
 from tandem.geometry import Point2, Pose, wrap
-from tandem.grid import bridged, descend, distances, pooled
+from tandem.grid import EVERYWHERE, bridged, descend, distances, pooled
 from tandem.places import Cell
 from tandem.robot import Robot
 
@@ -62,6 +62,11 @@ class Terrain:
     def walls(self) -> Array:
         walls = self._occupancy.walls()
         return walls if self._stored is None else walls | (self._stored == Cell.WALL)
+
+    @cached_property
+    def measured(self) -> Array:
+        """Where any sensor has hit floor."""
+        return self._occupancy.floor.measured(EVERYWHERE)
 
     @cached_property
     def trodden(self) -> Array:

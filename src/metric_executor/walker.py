@@ -100,7 +100,6 @@ class Walker:
     def _step(self, velocity: Velocity, deadline: Deadline) -> None:
         deadline.check(CONTROL_PERIOD_S)
         self._drive.command(velocity)
-        self.odometer.commanded(velocity, CONTROL_PERIOD_S)
         self._clock.sleep(CONTROL_PERIOD_S)
 
     def _blocked(self, within_m: float = LOOK_AHEAD_M, turning: bool = False) -> Array:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from importlib.resources import files
 from typing import Any
 
@@ -45,6 +45,8 @@ COLOUR_PRIOR = as_vector({k: v["share"] for k, v in _WORDS["colours"].items()}, 
 ROOM_PRIOR = as_vector({k: v["share"] for k, v in _WORDS["rooms"].items()}, ROOMS)
 ROOM_AGAIN = np.array([entry["again"] for entry in _WORDS["rooms"].values()])
 """For each of `ROOMS`, the chance that a building with one has another."""
+ROOM_HAS = [tuple(entry.get("has", ())) for entry in _WORDS["rooms"].values()]
+"""For each of `ROOMS`, the furniture of which it has at least one, if there is such."""
 DOOR = "door"
 
 
@@ -69,7 +71,7 @@ class Category:
     def size_m(self) -> float:
         return math.sqrt(self.width_m * self.height_m)
 
-    @property
+    @cached_property
     def affinity(self) -> Array:
         """For each of `ROOMS`, how much denser it is there than in the building as a whole."""
         elsewhere = 0.04 if self.furniture else 0.2

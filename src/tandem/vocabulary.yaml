@@ -1,6 +1,7 @@
 # Canonical names, their synonyms (`also`), and common sense about buildings.
 # share: how common it is. size: typical width and height in metres. rooms: where it usually is.
-# again: the chance that a building with one such room has another. closes: it has doors or drawers.
+# again: the chance that a building with one such room has another. has: one of these stands in it.
+# closes: it has doors or drawers.
 # caption: what vision models are asked for, where the name alone would mislead them.
 
 colours:
@@ -17,16 +18,16 @@ colours:
   purple: {share: 3, also: [violet, lilac, lavender, mauve, purplish]}
 
 rooms:
-  living room: {share: 17, again: 0.4, also: [livingroom, lounge, sitting room, family room, front room, tv room, den, living area, lounge room, parlour, parlor]}
-  bedroom: {share: 22, again: 0.85, also: [bed room, guest room, guestroom, spare room, nursery, master bedroom, kids room, kid room, sleeping room]}
-  kitchen: {share: 13, again: 0.2, also: [kitchenette, break room, breakroom, canteen, galley, kitchen area]}
-  bathroom: {share: 9, again: 0.6, also: [bath room, restroom, rest room, washroom, wash room, shower room, powder room, ensuite, en suite]}
-  office: {share: 12, again: 0.7, also: [study, home office, workroom, work room, workspace, open plan area]}
-  dining room: {share: 6, again: 0.2, also: [diningroom, dining area, dining hall, dinner room, cafeteria]}
+  living room: {share: 17, again: 0.4, has: [sofa], also: [livingroom, lounge, sitting room, family room, front room, tv room, den, living area, lounge room, parlour, parlor]}
+  bedroom: {share: 22, again: 0.85, has: [bed], also: [bed room, guest room, guestroom, spare room, nursery, master bedroom, kids room, kid room, sleeping room]}
+  kitchen: {share: 13, again: 0.2, has: [counter, stove, fridge], also: [kitchenette, break room, breakroom, canteen, galley, kitchen area]}
+  bathroom: {share: 9, again: 0.6, has: [toilet, bathtub], also: [bath room, restroom, rest room, washroom, wash room, shower room, powder room, ensuite, en suite]}
+  office: {share: 12, again: 0.7, has: [desk], also: [study, home office, workroom, work room, workspace, open plan area]}
+  dining room: {share: 6, again: 0.2, has: [table], also: [diningroom, dining area, dining hall, dinner room, cafeteria]}
   hallway: {share: 9, again: 0.7, also: [hall, corridor, passage, passageway, landing, hall way]}
-  laundry room: {share: 3, again: 0.1, also: [laundry, utility room, washing room]}
+  laundry room: {share: 3, again: 0.1, has: [washing machine], also: [laundry, utility room, washing room]}
   storage room: {share: 3, again: 0.5, also: [storeroom, store room, storage, pantry, supply room, stockroom, box room, supply closet]}
-  meeting room: {share: 4, again: 0.7, also: [conference room, boardroom, board room, seminar room]}
+  meeting room: {share: 4, again: 0.7, has: [table], also: [conference room, boardroom, board room, seminar room]}
   lobby: {share: 2, again: 0.2, also: [reception, foyer, entrance, entryway, entrance hall, waiting room, waiting area]}
 
 # People name these, but the robot cannot recognise them.

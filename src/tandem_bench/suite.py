@@ -38,8 +38,6 @@ class Suite:
     split_measures: Sequence[Measure]
     details: dict[str, Sequence[Measure]] = field(default_factory=dict)
     """Further tables, by their titles."""
-    note: str = ""
-    """What a reader of the report should know of the conditions."""
     goals: int = 1
     scenes: str = "home"
     """Where it runs unless it is told otherwise."""

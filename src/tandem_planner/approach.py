@@ -30,6 +30,7 @@ class Approaches:
         self._settings = settings
         self._visits: dict[int, list[Point2]] = defaultdict(list)
         self._detours: Counter[int] = Counter()
+        self._owned: set[int] = set()
         self._aim: tuple[Instance, Pose] | None = None
 
     def head_for(self, candidate: Instance, vantage: Pose) -> None:
@@ -46,7 +47,8 @@ class Approaches:
 
     def settled(self, candidate: Instance, situation: Situation) -> bool:
         """Whether another look would tell no more about what kind of thing it is."""
-        looked = len(self._visits[candidate.id]) >= _LOOKS_BEFORE_ASKING
+        looks = _LOOKS_BEFORE_ASKING if self._settings.limits.questions else _MOST_VISITS
+        looked = len(self._visits[candidate.id]) >= looks
         asked = situation.facts.confirmations_of(candidate.extent)
         answered = any(fact.reading.yes is not None for fact in asked)
         return candidate.probability >= _SURE or looked or answered
@@ -62,9 +64,12 @@ class Approaches:
         return None if candidate.remembered and (looked or stand == situation.pose) else stand
 
     def _stand(self, candidate: Instance, situation: Situation, to_ask: bool) -> Pose | None:
-        settings, executor = self._settings, situation.executor
-        pose, visits = situation.pose, self._visits[candidate.id]
+        settings, executor, pose = self._settings, situation.executor, situation.pose
         asked = situation.facts.confirmations_of(candidate.extent)
+        if candidate.id not in self._owned and any(fact.reading.yes for fact in asked):
+            self._owned.add(candidate.id)
+            self._visits[candidate.id].clear()  # The best spot to stop at may be one of these.
+        visits = self._visits[candidate.id]
         reaches = [settings.stop_within_m + further_m for further_m in _FURTHER_M]
         reaches.append(max(settings.confirm_within_m, reaches[-1]))
         if to_ask and candidate.probability >= _SURE and not asked and not visits:
@@ -79,16 +84,19 @@ class Approaches:
         futile = to_ask and any(fact.pose.distance_to(pose.xy) < _THERE_M for fact in asked)
         content = self.settled(candidate, situation) and not futile
         range_m = executor.range_to(candidate.extent) if facing else math.inf
+        nearest: Pose | None = None
         for reach_m in reaches:
             here = range_m <= reach_m + _ARRIVAL_SLACK_M
             if here and (content or not insisting):
                 return pose
-            if len(visits) < 2 * _MOST_VISITS and (
-                vantage := executor.vantage(candidate, reach_m, situation.shut, visits)
-            ):
+            vantage = None
+            if len(visits) < 2 * _MOST_VISITS:
+                vantage = executor.vantage(candidate, reach_m, situation.shut, visits)
+            if vantage and (content or all(vantage.distance_to(at) > _THERE_M for at in visits)):
                 return vantage
-            if here:
-                return pose
+            nearest = nearest or (pose if here else vantage)
+        if nearest:
+            return nearest
         return self._where_it_was_seen(candidate, situation)
 
     def _where_it_was_seen(self, candidate: Instance, situation: Situation) -> Pose | None:

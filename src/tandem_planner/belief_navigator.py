@@ -25,7 +25,7 @@ _COMMITMENT = 0.006
 _SAME_GOAL_M = 0.6
 _DECIDED = 0.85
 """With this much chance on a candidate worth stopping at, the robot takes no more detours."""
-_UNFINISHED_M2 = 15.0
+_UNFINISHED_M2, _PATIENCE = 15.0, 5.0
 _HOPELESS = 2e-4
 _CRUMB = 0.004
 """With nobody to ask, a place with less chance than this is not searched for a look-alike."""
@@ -68,9 +68,12 @@ class BeliefNavigator:
         belief, goal = options.belief, situation.facts.goal
         if any(fact.reading.yes for fact in situation.facts if fact.point):
             return False
-        if not goal.room and sum(place.unexplored_m2 for place in belief.places) > _UNFINISHED_M2:
+        left_m2 = sum(place.unexplored_m2 + place.unsearched_m2 for place in belief.places)
+        if not goal.room and left_m2 > _UNFINISHED_M2:
             return False
-        return examine(situation, self._settings).suffices(self._settings.miss_chance)
+        # With no room named, nothing says that the person is wrong, and a question may still help.
+        patience = _PATIENCE if situation.questions_left and not goal.room else 1
+        return examine(situation, self._settings).suffices(self._settings.miss_chance / patience)
 
     def choose(self, options: Options, situation: Situation) -> tuple[int | None, Act]:
         """The hypothesis to settle first, if any is worth it, and what to do there."""
@@ -80,7 +83,7 @@ class BeliefNavigator:
             bonus += [_COMMITMENT * (math.dist(at, last) < _SAME_GOAL_M) for at in options.stands]
         if self._any_will_do:
             settled = [self._approaches.settled(c, situation) for c in belief.candidates]
-            return first_to_settle(options, settled, bonus)
+            return first_to_settle(options, settled, bonus), Act.STOP
         worths, acts = options.itinerary.worths(belief.weights, belief.weights)
         hopeful = worths > _HOPELESS * belief.weights.sum()
         is_place = np.arange(len(worths)) >= len(belief.candidates)

@@ -6,7 +6,7 @@ from typing import Any
 from tandem.dialogue import Reading
 from tandem.places import Instance
 
-_EXHAUSTED, _FORGIVEN = 0.2, 3.0
+_EXHAUSTED, _FORGIVEN = 0.25, 1.8
 """With under the first share of the limit left to see, the limit is raised by the second."""
 _MOST_NAMED = 3
 

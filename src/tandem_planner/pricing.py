@@ -11,7 +11,7 @@ from tandem_planner.belief import Belief, turn_likelihood
 from tandem_planner.settings import PlannerSettings
 from tandem_planner.tours import Itinerary
 
-ROOMS_ENTERED = 0.4
+ROOMS_ENTERED = 0.25
 """Knowing the type of room, the robot can leave others after a glance, and walks this much."""
 _LANDMARK_FILTER = 0.55
 """The share of look-alikes in the right type of room that a landmark does not rule out."""

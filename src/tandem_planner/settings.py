@@ -66,13 +66,13 @@ class PlannerSettings(Section):
     dynavlm: DynaVlmSettings = DynaVlmSettings()
     metre_cost: float = Field(default=0.008, ge=0, le=1)
     """The price of walking a metre. Raise it to trade a person's patience for the robot's time."""
-    wrong_stop_cost: float = Field(default=1.2, ge=0, le=100)
+    wrong_stop_cost: float = Field(default=1.0, ge=0, le=100)
     """How much worse a wrong FOUND is than giving up, in successes. At 0, any copy will do."""
-    answer_error: float = Field(default=0.04, ge=0.001, le=0.4)
+    answer_error: float = Field(default=0.03, ge=0.001, le=0.4)
     """The chance that something a person says is wrong."""
-    copies_per_100_m2: float = Field(default=2.5, gt=0, le=100)
+    copies_per_100_m2: float = Field(default=1.9, gt=0, le=100)
     """How many objects of the wanted kind to expect in floor not yet searched."""
-    miss_chance: float = Field(default=0.1, gt=0, le=1)
+    miss_chance: float = Field(default=0.25, gt=0, le=1)
     """The greatest chance of a miss at which it says NOT FOUND while there is more to see."""
     free_space: bool = True
     """Favour the views along which rays run furthest into what is unsearched, as ROAM does."""

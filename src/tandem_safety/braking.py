@@ -25,7 +25,6 @@ _LEAST_TRAVEL_M = 0.04
 """Even a crawl is checked this far ahead, or the robot could creep anywhere."""
 _STEP_M = 0.04
 _COMPANY_M = 1.5
-_SHUFFLE_MPS = 0.03
 
 
 class Vicinity:
@@ -52,8 +51,6 @@ class Vicinity:
 
     def objection(self, velocity: Velocity) -> str | None:
         """What lies within the stopping distance. A turn on the spot needs no measured floor."""
-        if self.someone_behind and velocity.ahead_mps < -_SHUFFLE_MPS:
-            return BEHIND
         poses = self._until_stopped(velocity)
         for cause, edge in self._edges.items():
             if cause != NO_FLOOR or velocity.speed_mps:

@@ -1,11 +1,12 @@
 """Turns a request into the fastest velocity that is smooth, walkable and can stop in time."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
 from tandem.robot import Robot, Velocity
-from tandem_safety.braking import OBSTACLE, Vicinity
+from tandem_safety.braking import BEHIND, OBSTACLE, Vicinity
 from tandem_safety.settings import SafetySettings
 
 _SLOWER = (1.0, 0.7, 0.45, 0.25)
@@ -13,7 +14,7 @@ _REVERSE_MPS = 0.25
 """No sensor looks straight behind."""
 _BACK_OFF = Velocity(-0.2)
 _LONGEST_BACK_OFF_S = 1.5
-_ADVANCING_MPS = 0.15
+_ADVANCING_MPS, _SHUFFLE_MPS = 0.15, 0.05
 _IN_COMPANY_MPS = 0.2
 
 
@@ -43,6 +44,12 @@ class Shaper:
             self._backs_until_s = -math.inf
         elif self._last.ahead_mps > _ADVANCING_MPS and vicinity.objection(self._last) == OBSTACLE:
             self.back_off(now_s)
+        if vicinity.someone_behind:
+            self._backs_until_s = -math.inf
+            if request.ahead_mps < -_SHUFFLE_MPS:
+                self.halt()
+                return Velocity(), BEHIND
+            request = replace(request, ahead_mps=max(request.ahead_mps, 0.0))
         backing = self.backing_off(now_s)
         if vicinity.in_company and (excess := request.speed_mps / _IN_COMPANY_MPS) > 1:
             request = request.scaled(1 / excess, 1 / excess)

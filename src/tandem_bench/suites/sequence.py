@@ -65,7 +65,6 @@ SUITE = Suite(
             _later(ACD_5),
         )
     },
-    note="Any copy counts, so planner.wrong_stop_cost is 0 unless the settings give another.",
     goals=GOALS,
     scenes="office",
 )

@@ -1,0 +1,115 @@
+import math
+from threading import Event
+from types import SimpleNamespace
+
+import pytest
+import shapely
+
+from stages import put, rig_in, two_rooms
+from tandem.dialogue import Reading
+from tandem.geometry import Pose
+from tandem_planner.decisions import Decision, NotFound
+from tandem_planner.findings import Evidence
+from tandem_planner.mission import Mission
+from tandem_planner.navigators import NAVIGATORS
+from tandem_planner.settings import PlannerSettings
+from tandem_sim.scene import Opening
+
+
+def flat(furniture, open_plan=False):
+    """A green backpack in the bedroom, and none in the kitchen."""
+    scene = two_rooms()
+    if open_plan:
+        scene.openings[:] = [Opening((4, 0.1), (4, 3.9), door=False)]
+    put(scene, furniture, "stove", 0.5, 3.3)
+    put(scene, furniture, "fridge", 0.5, 0.6)
+    put(scene, furniture, "bed", 6.9, 3.2, math.pi, size=(2.0, 1.4, 0.8))
+    put(scene, furniture, "backpack", 7.5, 0.5, math.pi, colour="green")
+    return rig_in(scene, furniture, Pose(5.5, 1.5), seed=2)
+
+
+def search(rig, goal, *answers, agent="belief", navigator=None, **limits):
+    """Offers get the `answers` in turn; other questions get none that helps."""
+    agent, replies = NAVIGATORS[agent], iter(answers)
+    settings = agent.settings(PlannerSettings(limits={"questions": 10 * bool(answers)} | limits))
+
+    def ask(question, wording, deadline):
+        return next(replies, None) if question.text else "I have no idea, sorry"
+
+    mission = Mission(goal, rig.roles(SimpleNamespace(ask=ask)), settings, Event())
+    return mission.run(navigator or agent.rules(settings))
+
+
+def offers(outcome):
+    return [exchange.wording for exchange in outcome.exchanges if exchange.question.text]
+
+
+@pytest.mark.parametrize("open_plan", [False, True], ids=["walled", "open plan"])
+def test_it_searches_the_named_room_and_reports_its_evidence(furniture, open_plan):
+    outcome = search(flat(furniture, open_plan), "Find the backpack in the kitchen")
+    evidence = outcome.evidence
+    assert outcome.verdict == "not_found"
+    assert evidence.rooms_searched == 1
+    assert evidence.floor_m2 == pytest.approx(16, abs=5)
+    assert evidence.coverage > 0.7 > 0.3 > evidence.miss_chance
+    assert [other.differs for other in evidence.look_alikes] == [Reading(room="bedroom")]
+    for words in ("no backpack in the kitchen", "one in the bedroom", "inside the fridge"):
+        assert words in outcome.reason
+
+
+def test_a_yes_to_the_one_seen_elsewhere_leads_there(furniture):
+    rig = flat(furniture)
+    outcome = search(rig, "Find the backpack in the kitchen", "Oh yes, that's it")
+    assert offers(outcome) == [
+        "There is no backpack in the kitchen, but I saw one in the bedroom. Is that it?"
+    ]
+    assert outcome.verdict == "found"
+    assert shapely.Point(rig.body.true_pose.xy).distance(shapely.Point(7.5, 0.5)) < 1.7
+
+
+def test_a_wrong_colour_is_offered_and_a_refusal_ends_the_search(furniture):
+    outcome = search(flat(furniture), "Find the red backpack in the bedroom", "No", "Don't bother")
+    assert offers(outcome) == [
+        "There is no red backpack in the bedroom, but I saw a green one. Is that it?",
+        "Shall I search elsewhere?",
+    ]
+    assert outcome.verdict == "not_found"
+
+
+def test_told_to_look_elsewhere_it_searches_the_rest_and_says_so(furniture):
+    rig = flat(furniture)
+    outcome = search(rig, "Find the guitar in the bedroom", "Go ahead")
+    assert offers(outcome) == ["There is no guitar in the bedroom. Shall I search elsewhere?"]
+    assert (outcome.verdict, outcome.evidence.rooms_searched) == ("not_found", 2)
+
+
+@pytest.mark.parametrize(
+    ("goal", "limits"),
+    [("the guitar in the kitchen", {"path_m": 2}), ("the guitar in the bathroom", {"path_m": 14})],
+    ids=["out of budget", "no such room"],
+)
+def test_without_the_evidence_it_gives_up(furniture, goal, limits):
+    assert search(flat(furniture), goal, **limits).verdict == "gave_up"
+
+
+def test_no_navigator_can_declare_it_without_the_evidence(furniture):
+    hasty = SimpleNamespace(decide=lambda _: Decision(NotFound(), "Not there."))
+    outcome = search(flat(furniture), "the guitar in the kitchen", navigator=hasty)
+    assert (outcome.verdict, outcome.evidence) == ("gave_up", None)
+
+
+def test_one_look_decides_sooner_and_on_less(furniture):
+    rigs = flat(furniture), flat(furniture)
+    hasty = search(rigs[0], "the mug in the kitchen", agent="one-look")
+    thorough = search(rigs[1], "the mug in the kitchen")
+    assert hasty.verdict == thorough.verdict == "not_found"
+    assert hasty.evidence.coverage < thorough.evidence.coverage
+    assert rigs[0].body.path_m < rigs[1].body.path_m
+
+
+@pytest.mark.parametrize(
+    ("rooms", "miss", "left", "enough"),
+    [(1, 0.09, 0.08, True), (1, 0.15, 0.1, False), (1, 0.15, 0, True), (0, 0, 0, False)],
+)
+def test_the_rule_needs_the_room_and_forgives_what_cannot_be_seen(rooms, miss, left, enough):
+    assert Evidence(Reading("mug"), rooms, 10, 0.9, miss, left, 0).suffices(0.1) is enough
