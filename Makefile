@@ -8,7 +8,7 @@ TORCH_INDEX ?=
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test lint setup assets lock
+.PHONY: demo test lint setup assets downloads lock
 
 demo: setup
 	@$(BIN)/tandem demo $(ARGS)
@@ -25,7 +25,9 @@ lint: setup
 setup: .venv/installed
 
 # All that the tests download, so that they themselves need no network.
-assets: setup .venv/ros/env.sh .venv/go2-installed
+assets: downloads .venv/ros/env.sh .venv/go2-installed
+
+downloads: setup
 	@$(BIN)/tandem models download --speech
 	@$(BIN)/python -c "from tandem_sim.furniture import Furniture; Furniture()"
 	@$(BIN)/python -c "from huggingface_hub import snapshot_download as fetch; \

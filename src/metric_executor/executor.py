@@ -32,9 +32,9 @@ from tandem.sensing import Observation, Scan, same_view
 
 _CARRIED_M = 0.3
 """Found this far from where its last motion ended, the robot was moved by a person."""
-_REPLANS = 4
+_REPLANS, _RUN_UP_M = 4, 0.3
 _LEAST_LEG_M, _PERIODS_TO_MAP = 0.35, 4
-_PATIENCE_S = 9.0
+_PATIENCE_S = 5.0
 """When the only way is cut by something that has just come, that is most often by someone passing."""
 
 
@@ -217,10 +217,14 @@ class MetricExecutor:
             path = self._way_to(goal, deadline)
             if path is None:
                 break
-            self.path = path
+            self.path, start = path, self.pose()
             if (progress := self._pilot.follow(path, limit_m, deadline)) is not Progress.BLOCKED:
                 return progress
             self._walker.stand(deadline, 3)
+            if same_view(start, here := self.pose()):
+                # The grid of poses fits a tight spot that the true pose does not: try it afresh.
+                back = here.then(Pose(-_RUN_UP_M, 0))
+                self.settle(np.array([*back.xy, here.yaw_rad]), limit_m, deadline)
         return Progress.BLOCKED
 
     def _walk_by_legs(self, goal: Pose | Point2, limit_m: float, deadline: Deadline) -> Progress:

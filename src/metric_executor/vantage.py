@@ -19,6 +19,8 @@ _NEAREST_M = 0.6
 _ANOTHER_SPOT_M = 0.8
 _SHUT_M = 0.3
 _OTHER_SIDE_RAD = math.radians(75)
+_LEAST_FRAMED = 0.3
+"""Something low, such as a shoe, is under the picture from close by."""
 _ASKEW_RAD = (0.0, 0.3, -0.3)
 _HALF_VIEW_DOWN_RAD = math.radians(20)
 # What each drawback is worth in metres of walking.
@@ -85,9 +87,10 @@ def find_vantage(
         + _TIGHT * ~terrain.turnable[terrain.grid.at(spots)]
         + _UNTRIED_SIDE_PER_RAD * untried_rad
     )
-    if walled.all():
+    blind = walled | (framed < _LEAST_FRAMED)
+    if blind.all():
         return None
-    best = int(np.where(walled, np.inf, cost).argmin())
+    best = int(np.where(blind, np.inf, cost).argmin())
     return Pose(*poses[best].tolist())
 
 

@@ -1,6 +1,5 @@
 """Square grids laid over the floor, and shortest ways across them. Arrays are indexed [x, y]."""
 
-import heapq
 import math
 from dataclasses import dataclass
 
@@ -17,6 +16,7 @@ STEPS = np.array(
     ]
 )
 """Sixteen moves, anticlockwise from +x. Ways made of them are within 3% of straight lines."""
+_LENGTHS = np.hypot(*STEPS.T)
 Window = tuple[slice, slice]
 EVERYWHERE: Window = (slice(None), slice(None))
 _CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
@@ -117,7 +117,9 @@ def distances(cost: Array, sources: ArrayLike, limit: float = math.inf) -> Array
     A way that costs more than `limit` counts as none.
     """
     starts = np.ascontiguousarray(sources, np.int64).reshape(-1, 2)
-    return _dijkstra(np.ascontiguousarray(cost, np.float64), starts, float(limit))
+    cost = np.ascontiguousarray(cost, np.float64)
+    least, most, *_ = cv2.minMaxLoc(cost, (cost < np.inf).view(np.uint8))
+    return _dijkstra(cost, starts, float(limit), 0.999 * least or 1.0, most)
 
 
 @compiled
@@ -142,25 +144,31 @@ def _centres_of(mask: Array, x_m: float, y_m: float, cell_m: float) -> Array:
 
 
 @compiled
-def _dijkstra(cost: Array, sources: Array, limit: float) -> Array:
-    nx, ny = cost.shape
-    best = np.full((nx, ny), np.inf)
-    queue = [(0.0, sources[i, 0] * ny + sources[i, 1]) for i in range(len(sources))]
-    for i in range(len(sources)):
-        best[sources[i, 0], sources[i, 1]] = 0.0
-    lengths = np.sqrt(STEPS[:, 0] ** 2 + STEPS[:, 1] ** 2)
-    while queue:
-        so_far, index = heapq.heappop(queue)
-        x, y = index // ny, index % ny
-        if so_far > best[x, y]:
-            continue
-        for k in range(len(STEPS)):
-            i, j = x + STEPS[k, 0], y + STEPS[k, 1]
-            if 0 <= i < nx and 0 <= j < ny:
-                total = so_far + lengths[k] * cost[i, j]
-                if total < best[i, j] and total <= limit and _passes(cost, x, y, i, j):
-                    best[i, j] = total
-                    heapq.heappush(queue, (total, i * ny + j))
+def _dijkstra(cost: Array, sources: Array, limit: float, least: float, most: float) -> Array:
+    """With Dial's ring of buckets: cells within the `least` cost of each other are all final."""
+    (nx, ny), ring = cost.shape, int(_LENGTHS.max() * most / least) + 3
+    best, buckets = np.full((nx, ny), np.inf), np.empty((ring, cost.size + len(sources)), np.int32)
+    sizes, waiting, turn = np.zeros(ring, np.int64), len(sources), 0
+    for n in range(len(sources)):
+        best[sources[n, 0], sources[n, 1]], buckets[0, n] = 0.0, sources[n, 0] * ny + sources[n, 1]
+    sizes[0] = waiting
+    while waiting:
+        own = turn % ring
+        for cell in buckets[own, : sizes[own]]:
+            x, y = cell // ny, cell % ny
+            so_far = best[x, y]
+            for k in range(len(STEPS) if int(so_far / least) == turn else 0):
+                i, j = x + STEPS[k, 0], y + STEPS[k, 1]
+                if not (0 <= i < nx and 0 <= j < ny):
+                    continue
+                total, before = so_far + _LENGTHS[k] * cost[i, j], best[i, j]
+                if total < before and total <= limit and _passes(cost, x, y, i, j):
+                    best[i, j], due = total, int(total / least)
+                    if before == np.inf or due != int(before / least):
+                        buckets[due % ring, sizes[due % ring]] = i * ny + j
+                        sizes[due % ring] += 1
+                        waiting += 1
+        waiting, sizes[own], turn = waiting - sizes[own], 0, turn + 1
     return best
 
 

@@ -88,10 +88,10 @@ def _verdict(record: dict[str, Any]) -> list[str]:
     name = record["verdict"]
     verdict = click.style(name.replace("_", " ").upper(), fg=_COLOURS[name], bold=True)
     lines = [f"{verdict}  {record['reason']}"]
-    if name == "not_found":
-        check = "nothing here fits the goal" if record["right_verdict"] else "it is there"
+    if name == "not_found" or (record.get("evidence") and not record["named_target"]):
+        check = "nothing here fits the goal's words" if record["right_verdict"] else "it is there"
         lines.append(f"The simulator's check: {check}.")
-    if name == "found":
+    elif name == "found":
         check = (
             f"the right one, {record['distance_m']:.1f} m away"
             if record["success"]

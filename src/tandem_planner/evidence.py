@@ -53,6 +53,8 @@ def examine(situation: Situation, settings: PlannerSettings) -> Evidence:
 
     denied = np.array([facts.denies(candidate.extent) for candidate in seen], bool)
     doubt = float((fits / (1.001 - fits))[~denied].sum())
+    if not goal.room and set(goal.avoid) & set(ROOMS):
+        doubt = 1.0  # It may be in the very room that is closed to the robot.
     named = _named(patches, situation)
     return Evidence(
         goal=goal,

@@ -33,6 +33,7 @@ from tandem_planner.findings import Evidence
 from tandem_planner.recovery import Recovery
 from tandem_planner.settings import PlannerSettings
 
+Verdict = Literal["found", "not_found", "gave_up"]
 _COASTING_M = 0.3
 _WARY_STRIDE_M = 0.7
 """With places to avoid, it checks for them this often."""
@@ -66,7 +67,7 @@ class Witness(Protocol):
 class Outcome:
     """How a search ended."""
 
-    verdict: Literal["found", "not_found", "gave_up"]
+    verdict: Verdict
     reason: str
     exchanges: tuple[Exchange, ...]
     instance: Instance | None = None
@@ -76,7 +77,7 @@ class Outcome:
     model_failed: bool = False
     """It gave up because the model failed, and was not allowed to fall back."""
     evidence: Evidence | None = None
-    """For NOT FOUND."""
+    """For NOT FOUND; or for the goal's own words, if FOUND came of an offer."""
 
 
 class Mission:
@@ -145,12 +146,10 @@ class Mission:
                 witness.decided(decision, time_s, self._allowance_m - situation.path_left_m)
             match decision.action:
                 case Stop(instance, confidence):
-                    return Outcome(
-                        "found", decision.reason, tuple(self._facts.exchanges), instance, confidence
-                    )
+                    found = self._ended("found", decision.reason, self._recovery.first_evidence)
+                    return replace(found, instance=instance, confidence=confidence)
                 case NotFound(evidence):
-                    exchanges = tuple(self._facts.exchanges)
-                    return Outcome("not_found", decision.reason, exchanges, evidence=evidence)
+                    return self._ended("not_found", decision.reason, evidence)
                 case Ask() if situation.questions_left == 0:
                     return self._gave_up("The question limit was reached.")
                 case Ask() as ask:
@@ -226,4 +225,7 @@ class Mission:
             self._observed_s = self._roles.executor.look([heading_rad], self._deadline).stamp_s
 
     def _gave_up(self, reason: str, cancelled: bool = False) -> Outcome:
-        return Outcome("gave_up", reason, tuple(self._facts.exchanges), cancelled=cancelled)
+        return replace(self._ended("gave_up", reason), cancelled=cancelled)
+
+    def _ended(self, verdict: Verdict, reason: str, evidence: Evidence | None = None) -> Outcome:
+        return Outcome(verdict, reason, tuple(self._facts.exchanges), evidence=evidence)

@@ -19,6 +19,8 @@ class Recovery:
         self._settings = settings
         self._pending: tuple[Evidence, Iterator[tuple[Ask, Reading]]] | None = None
         self._if_yes: Reading | None = None
+        self.first_evidence: Evidence | None = None
+        """That the goal is false as it was first put, once that has been shown."""
 
     def review(self, decision: Decision, situation: Situation) -> Decision:
         """A navigator that stops searching gets the verdict that the evidence supports."""
@@ -26,6 +28,7 @@ class Recovery:
             return decision
         evidence = examine(situation, self._settings)
         if evidence.suffices(self._settings.miss_chance):
+            self.first_evidence = self.first_evidence or evidence
             self._pending = evidence, _offers(evidence)
             return replace(self._next_offer(situation), belief=decision.belief)
         if isinstance(decision.action, GiveUp):

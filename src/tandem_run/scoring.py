@@ -35,7 +35,9 @@ def episode_record(
     named = found is not None and judge.names_target(episode, body, found)
     success = named and distance_m is not None and distance_m <= SUCCESS_M
     cost = sum(exchange.question.price for exchange in outcome.exchanges)
-    if verdict == "not_found":
+    # The verdict is scored before any offer to recover.
+    denied = verdict == "not_found" or (outcome.evidence is not None and not named)
+    if denied:
         failure = "false NOT FOUND" if feasible else None
     elif verdict != "found":
         failure = "cancelled" if outcome.cancelled else "gave up"
@@ -61,7 +63,7 @@ def episode_record(
         "rooms_entered": None,
         "feasible": feasible,
         "verdict": verdict,
-        "right_verdict": named if feasible else verdict == "not_found",
+        "right_verdict": named if feasible else denied,
         "reason": outcome.reason,
         "confidence": outcome.confidence,
         "evidence": outcome.evidence and outcome.evidence.plain(),

@@ -8,7 +8,12 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from oracle_bridge.understanding import MAX_CHARACTERS, understand, understand_goal
+from oracle_bridge.understanding import (
+    MAX_CHARACTERS,
+    understand,
+    understand_consent,
+    understand_goal,
+)
 from tandem.dialogue import QUESTION_TYPES
 from tandem.errors import BadInput
 from tandem.vocabulary import CATEGORIES, COLOURS, ROOMS
@@ -71,3 +76,20 @@ def test_gibberish_is_neither_yes_nor_no(words):
 def test_a_bad_goal_names_its_cause(goal, cause):
     with pytest.raises(BadInput, match=cause):
         understand_goal(goal)
+
+
+@pytest.mark.parametrize(
+    ("text", "agreed", "room"),
+    [
+        ("ok", True, None),
+        ("Keep looking", True, None),
+        ("don't give up", True, None),
+        ("No, try the bedroom", True, "bedroom"),
+        ("no thanks", False, None),
+        ("Don't bother", False, None),
+        ("I don't know", None, None),
+    ],
+)
+def test_an_offer_to_search_on_is_taken_or_declined(text, agreed, room):
+    reading = understand_consent(text)
+    assert (reading.yes, reading.room, reading.turn) == (agreed, room, None)

@@ -90,3 +90,14 @@ def test_tandem_find_sends_a_goal_from_the_terminal(searched):
         command, capture_output=True, text=True, stdin=subprocess.DEVNULL, timeout=300
     )
     assert (done.returncode, json.loads(done.stdout)["verdict"]) == (0, "found"), done.stderr
+
+
+def test_a_false_premise_succeeds_as_not_found_with_its_evidence(searched):
+    _, user = searched
+    outcome = result_of(user.find("the guitar in the bedroom")[1], 300)
+    assert (outcome.status, outcome.result.verdict) == (GoalStatus.STATUS_SUCCEEDED, "not_found")
+    (evidence,) = outcome.result.evidence
+    assert evidence.rooms_searched >= 1
+    assert evidence.coverage > 0.5
+    assert user.latest(interfaces.STATUS).state == Status.NOT_FOUND
+    assert replay(Path(outcome.result.run_folder))["verdict"] == "not_found"

@@ -71,10 +71,10 @@ def test_in_silence_it_stops_asking_and_does_not_guess(flat, monkeypatch):
     assert "no answers" in record["reason"]
 
 
-def test_it_gives_up_on_what_is_not_there(flat):
+def test_what_is_nowhere_is_not_found(flat):
     record = search(flat, "Find a guitar", answer=lambda question, truth: "No idea")
-    assert record["verdict"] == "gave_up"
-    assert "saw no guitar" in record["reason"]
+    assert record["verdict"] == "not_found"
+    assert "no guitar here. It searched 2 rooms" in record["reason"]
 
 
 @pytest.mark.parametrize(

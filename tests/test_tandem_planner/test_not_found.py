@@ -5,10 +5,12 @@ from types import SimpleNamespace
 import pytest
 import shapely
 
+import model_searches
+from model_scripts import playing, select
 from stages import put, rig_in, two_rooms
 from tandem.dialogue import Reading
 from tandem.geometry import Pose
-from tandem_planner.decisions import Decision, NotFound
+from tandem_planner.decisions import Decision, GiveUp, NotFound
 from tandem_planner.findings import Evidence
 from tandem_planner.mission import Mission
 from tandem_planner.navigators import NAVIGATORS
@@ -53,7 +55,7 @@ def test_it_searches_the_named_room_and_reports_its_evidence(furniture, open_pla
     assert evidence.floor_m2 == pytest.approx(16, abs=5)
     assert evidence.coverage > 0.7 > 0.3 > evidence.miss_chance
     assert [other.differs for other in evidence.look_alikes] == [Reading(room="bedroom")]
-    for words in ("no backpack in the kitchen", "one in the bedroom", "inside the fridge"):
+    for words in ("no backpack in the kitchen", "one in the bedroom", "above the camera"):
         assert words in outcome.reason
 
 
@@ -63,7 +65,7 @@ def test_a_yes_to_the_one_seen_elsewhere_leads_there(furniture):
     assert offers(outcome) == [
         "There is no backpack in the kitchen, but I saw one in the bedroom. Is that it?"
     ]
-    assert outcome.verdict == "found"
+    assert (outcome.verdict, outcome.evidence.goal.room) == ("found", "kitchen")
     assert shapely.Point(rig.body.true_pose.xy).distance(shapely.Point(7.5, 0.5)) < 1.7
 
 
@@ -85,7 +87,7 @@ def test_told_to_look_elsewhere_it_searches_the_rest_and_says_so(furniture):
 
 @pytest.mark.parametrize(
     ("goal", "limits"),
-    [("the guitar in the kitchen", {"path_m": 2}), ("the guitar in the bathroom", {"path_m": 14})],
+    [("the guitar in the kitchen", {"path_m": 2}), ("the guitar in the bathroom", {"path_m": 8})],
     ids=["out of budget", "no such room"],
 )
 def test_without_the_evidence_it_gives_up(furniture, goal, limits):
@@ -93,15 +95,44 @@ def test_without_the_evidence_it_gives_up(furniture, goal, limits):
 
 
 def test_no_navigator_can_declare_it_without_the_evidence(furniture):
-    hasty = SimpleNamespace(decide=lambda _: Decision(NotFound(), "Not there."))
+    steps = iter([NotFound(), NotFound(), GiveUp()])
+    hasty = SimpleNamespace(decide=lambda _: Decision(next(steps), "Not there."))
     outcome = search(flat(furniture), "the guitar in the kitchen", navigator=hasty)
     assert (outcome.verdict, outcome.evidence) == ("gave_up", None)
 
 
+@pytest.mark.mllm
+@pytest.mark.parametrize("navigator", ["tandem", "dynavlm"])
+def test_a_hasty_model_is_refused_until_the_room_is_searched(furniture, navigator):
+    def absent(request):
+        return select(request) | {"absent": True, "stop": 0, "candidate": "none"}
+
+    stage = model_searches.flat(furniture)
+    script = playing(plan={"action": "NOT_FOUND"}, select=absent)
+    done = model_searches.search(
+        stage, navigator, script, "the guitar in the kitchen", limits={"questions": 0}
+    )
+    prompts = [r.text for r in done.server.requests if r.purpose in {"plan", "select"}]
+    assert (done.record["verdict"], done.record["fallback_steps"]) == ("not_found", 0)
+    assert any("too soon for NOT FOUND" in reason for reason in done.reasons())
+    assert any("wide open" in text and "; unsearched" in text for text in prompts)
+
+
+def test_a_search_counts_for_the_next_goal_only_if_that_kind_was_watched_for(furniture):
+    rig = flat(furniture)
+    search(rig, "the guitar in the bedroom")
+    before = rig.executor.patches(0.3)
+    for wanted, share in (("vase", (0.5, 1)), ("trombone", (0, 0.4))):
+        rig.grounder.watch_for(wanted, (), afresh=True)
+        rig.sleep(0.6)
+        searched_m2 = sum(patch.searched_m2 for patch in rig.executor.patches(0.3))
+        assert share[0] < searched_m2 / sum(patch.searched_m2 for patch in before) < share[1]
+
+
 def test_one_look_decides_sooner_and_on_less(furniture):
     rigs = flat(furniture), flat(furniture)
-    hasty = search(rigs[0], "the mug in the kitchen", agent="one-look")
-    thorough = search(rigs[1], "the mug in the kitchen")
+    hasty = search(rigs[0], "the vase in the kitchen", agent="one-look")
+    thorough = search(rigs[1], "the vase in the kitchen")
     assert hasty.verdict == thorough.verdict == "not_found"
     assert hasty.evidence.coverage < thorough.evidence.coverage
     assert rigs[0].body.path_m < rigs[1].body.path_m
