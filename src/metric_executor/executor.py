@@ -35,7 +35,7 @@ _CARRIED_M = 0.3
 _REPLANS, _RUN_UP_M = 4, 0.3
 _LEAST_LEG_M, _PERIODS_TO_MAP = 0.35, 4
 _PATIENCE_S = 5.0
-"""When the only way is cut by something that has just come, that is most often by someone passing."""
+"""What has just come and cuts the only way is most often someone passing."""
 
 
 class MetricExecutor:

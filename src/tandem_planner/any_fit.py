@@ -7,7 +7,7 @@ import numpy as np
 from tandem.arrays import Array
 from tandem_planner.options import Options
 
-_FITS, _MAY_FIT, _STANDS_OUT = 0.6, 0.3, 0.8
+_FITS, _MAY_FIT, _STANDS_OUT = 0.8, 0.3, 0.8
 """A candidate's chance of fitting the words: enough at once, or with this share of the belief."""
 _NEARER_PER_M = 0.05
 _CRUMB = 2e-4

@@ -6,7 +6,7 @@ from typing import Any
 from tandem.dialogue import Reading
 from tandem.places import Instance
 
-_EXHAUSTED, _FORGIVEN = 0.25, 1.8
+_EXHAUSTED, _FORGIVEN = 0.25, 1.5
 """With under the first share of the limit left to see, the limit is raised by the second."""
 _MOST_NAMED = 3
 
@@ -78,8 +78,8 @@ class Evidence:
         rooms = f"{count} room{'s' * (count > 1)}{' of that type' * bool(room)}"
         return (
             f"It searched {rooms} ({self.floor_m2:.0f} m², {self.coverage:.0%} covered); "
-            f"the chance of a miss is {self.miss_chance:.0%}, "
-            f"and of another one unexplored {self.more_rooms_chance:.0%}."
+            f"the chance of a miss is at most {self.miss_chance:.0%}, "
+            f"and that of another one unexplored is {self.more_rooms_chance:.0%}."
         )
 
     def words(self) -> str:

@@ -72,7 +72,7 @@ class PlannerSettings(Section):
     """The chance that something a person says is wrong."""
     copies_per_100_m2: float = Field(default=1.9, gt=0, le=100)
     """How many objects of the wanted kind to expect in floor not yet searched."""
-    miss_chance: float = Field(default=0.25, gt=0, le=1)
+    miss_chance: float = Field(default=0.3, gt=0, le=1)
     """The greatest chance of a miss at which it says NOT FOUND while there is more to see."""
     free_space: bool = True
     """Favour the views along which rays run furthest into what is unsearched, as ROAM does."""

@@ -53,7 +53,7 @@ def test_it_searches_the_named_room_and_reports_its_evidence(furniture, open_pla
     assert outcome.verdict == "not_found"
     assert evidence.rooms_searched == 1
     assert evidence.floor_m2 == pytest.approx(16, abs=5)
-    assert evidence.coverage > 0.7 > 0.3 > evidence.miss_chance
+    assert evidence.coverage > 0.65 > 0.4 > evidence.miss_chance
     assert [other.differs for other in evidence.look_alikes] == [Reading(room="bedroom")]
     for words in ("no backpack in the kitchen", "one in the bedroom", "above the camera"):
         assert words in outcome.reason
@@ -140,7 +140,7 @@ def test_one_look_decides_sooner_and_on_less(furniture):
 
 @pytest.mark.parametrize(
     ("rooms", "miss", "left", "enough"),
-    [(1, 0.09, 0.08, True), (1, 0.15, 0.1, False), (1, 0.15, 0, True), (0, 0, 0, False)],
+    [(1, 0.09, 0.08, True), (1, 0.14, 0.1, False), (1, 0.14, 0, True), (0, 0, 0, False)],
 )
 def test_the_rule_needs_the_room_and_forgives_what_cannot_be_seen(rooms, miss, left, enough):
     assert Evidence(Reading("mug"), rooms, 10, 0.9, miss, left, 0).suffices(0.1) is enough
