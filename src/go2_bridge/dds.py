@@ -1,6 +1,7 @@
 """Starts the SDK's DDS participant, of which a process has one."""
 
 import sys
+from typing import Any
 
 from unitree_sdk2py.core import channel
 
@@ -30,3 +31,16 @@ def join(interface: str | None) -> None:
     except Exception as error:  # The SDK raises nothing narrower.
         raise Unavailable(f"the Unitree SDK could not start DDS on {interface}") from error
     _joined[:] = [interface]
+
+
+def close(subscriber: Any) -> None:
+    """Close one of the SDK's subscribers, once any call of its handler has returned.
+
+    Its own `Close` only drops a reference. If a call then holds the last one, the reader is deleted
+    inside that call, waits for it to return, and hangs every later call into DDS.
+    """
+    reader = subscriber._ChannelSubscriber__channel._Channel__reader._Reader__reader
+    listener = reader._listener  # It must outlive the call.
+    reader.set_listener(None)
+    del listener
+    subscriber.Close()

@@ -89,7 +89,7 @@ class Telemetry:
         """Stop calling back."""
         atexit.unregister(self.close)
         while self._subscribers:
-            self._subscribers.pop().Close()
+            dds.close(self._subscribers.pop())
 
     def _hear_sport(self, message: Any) -> None:
         self.state_clock.on_host("state", _seconds(message.stamp))

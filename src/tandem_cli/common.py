@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from tandem.errors import Unavailable
+
 if TYPE_CHECKING:
     from tandem_run.settings import Settings
 
@@ -71,6 +73,17 @@ def model_summary(result: dict[str, Any]) -> list[str]:
         "Failures: {model_failures}. Steps that fell to belief: {fallback_steps}."
     )
     return [line.format_map(result)] if result["model"] else []
+
+
+@contextmanager
+def needing_ros() -> Iterator[None]:
+    """For imports that work only where ROS is sourced."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise Unavailable(
+            f"{error.name} is not in reach: source ROS and Tandem's workspace"
+        ) from error
 
 
 @contextmanager

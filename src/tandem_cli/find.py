@@ -6,8 +6,8 @@ from typing import BinaryIO
 
 import click
 
-from tandem.errors import BadInput, Unavailable
-from tandem_cli.common import json_option, model_summary
+from tandem.errors import BadInput
+from tandem_cli.common import json_option, model_summary, needing_ros
 
 _MAX_PICTURE_BYTES = 10_000_000
 
@@ -29,12 +29,8 @@ def find(goal: tuple[str, ...], picture: BinaryIO | None, namespace: str, as_jso
         raise BadInput("give a goal, such as 'the red vase', or a --picture")
     if len(content) > _MAX_PICTURE_BYTES:
         raise BadInput(f"a picture may hold at most {_MAX_PICTURE_BYTES:,} bytes")
-    try:
+    with needing_ros():
         from oracle_bridge.ros.console import Console
-    except ModuleNotFoundError as error:
-        raise Unavailable(
-            f"{error.name} is not in reach: source ROS and Tandem's workspace"
-        ) from error
 
     result = Console(namespace, partial(click.echo, err=as_json)).find(" ".join(goal), content)
     if result["error"] == "BAD_GOAL":

@@ -23,6 +23,7 @@ from tandem_cli.replay import replay
 from tandem_cli.rewrite import rewrite
 from tandem_cli.scene import scene
 from tandem_cli.score import score
+from tandem_cli.speed import speed
 
 _CLEAN_UP_S = 5.0
 _EXTRAS = {
@@ -58,6 +59,7 @@ _EXTRAS = {
         rewrite,
         scene,
         score,
+        speed,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )

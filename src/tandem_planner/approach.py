@@ -30,6 +30,7 @@ class Approaches:
         self._settings = settings
         self._visits: dict[int, list[Point2]] = defaultdict(list)
         self._detours: Counter[int] = Counter()
+        self._blind: dict[int, set[Point2]] = defaultdict(set)
         self._owned: set[int] = set()
         self._aim: tuple[Instance, Pose] | None = None
 
@@ -84,20 +85,23 @@ class Approaches:
         futile = to_ask and any(fact.pose.distance_to(pose.xy) < _THERE_M for fact in asked)
         content = self.settled(candidate, situation) and not futile
         range_m = executor.range_to(candidate.extent) if facing else math.inf
+        if not shown and visits and pose.distance_to(visits[-1]) < _THERE_M / 2:
+            self._blind[candidate.id].add(visits[-1])
+        shut = (*situation.shut, *self._blind[candidate.id])
         nearest: Pose | None = None
         for reach_m in reaches:
             here = range_m <= reach_m + _ARRIVAL_SLACK_M
             if here and (content or not insisting):
                 return pose
             vantage = None
-            if len(visits) < 2 * _MOST_VISITS:
-                vantage = executor.vantage(candidate, reach_m, situation.shut, visits)
-            if vantage and (content or all(vantage.distance_to(at) > _THERE_M for at in visits)):
+            if len(visits) < 2 * _MOST_VISITS or candidate.id in self._owned:
+                vantage = executor.vantage(candidate, reach_m, shut, visits)
+            # The robot stops a little off a vantage. Sent there again, it would not move.
+            spent = visits if not content else visits[-1:] * (range_m < math.inf)
+            if vantage and all(vantage.distance_to(at) > _THERE_M for at in spent):
                 return vantage
             nearest = nearest or (pose if here else vantage)
-        if nearest:
-            return nearest
-        return self._where_it_was_seen(candidate, situation)
+        return nearest or self._where_it_was_seen(candidate, situation)
 
     def _where_it_was_seen(self, candidate: Instance, situation: Situation) -> Pose | None:
         """The map shows no clear view of it, but the camera has had one."""
@@ -120,6 +124,8 @@ class Approaches:
         centre, near_m = candidate.extent.centre, self._settings.stop_within_m + _FURTHER_M[1]
         width_m = min(candidate.extent.width_m, category(candidate.category).width_m)
         range_m = stand.distance_to(centre) - width_m / 2
+        if stand == situation.pose:
+            range_m = min(range_m, situation.executor.range_to(candidate.extent))
         if range_m <= near_m + _ARRIVAL_SLACK_M or self._detours[candidate.id] >= _MOST_DETOURS:
             return None
         metres = situation.executor.walking_distances(

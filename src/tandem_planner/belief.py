@@ -55,6 +55,8 @@ _UNSEEN_LANDMARK = {"close": 0.12, "mapped": 0.2, "far": 0.35}
 """The chance that a named landmark is near something although the robot has not noted it there."""
 _FURTHER_ON = 0.7
 """The share of the floor behind a frontier that is too far on to share its landmarks."""
+_SINGLED_OUT = 3.5
+"""People name a landmark so as to single a thing out, so what fits both is seldom one of two."""
 _IN_A_NAMED_PLACE = 0.15
 """The chance that a copy which no place would reveal is in any one room."""
 _WRONG_ANSWER_SPREAD = 0.2
@@ -179,6 +181,8 @@ def believe(
     by_room += _TINY
     room_total, colour_total = by_room.sum(axis=1), by_colour.sum(axis=1)
     weights = room_total * colour_total * rest
+    if settings.limits.questions and any(fact.reading.room and fact.reading.near for fact in facts):
+        weights[:count] *= 1 + _SINGLED_OUT * np.minimum(room_total[:count], 1) ** 2
     return Belief(
         candidates,
         places,

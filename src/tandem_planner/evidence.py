@@ -15,7 +15,7 @@ from tandem.vocabulary import CATEGORIES, DOOR, ROOMS, category, likeliest
 from tandem_planner.belief import believe, vantage_on
 from tandem_planner.decisions import Situation
 from tandem_planner.findings import Evidence, LookAlike
-from tandem_planner.settings import PlannerSettings
+from tandem_planner.settings import Limits, PlannerSettings
 
 _NO_ERROR = 1e-3
 _HIDDEN_SHARE = 0.25
@@ -43,7 +43,8 @@ def examine(situation: Situation, settings: PlannerSettings) -> Evidence:
         *(replace(view, unexplored_m2=0.0) for view in views),
         *(replace(view, unsearched_m2=0.0) for view in views if view.unexplored_m2),
     ]
-    exact = settings.model_copy(update={"answer_error": _NO_ERROR})
+    unasked = Limits(questions=0)  # A candidate's weight is then its chance of fitting.
+    exact = settings.model_copy(update={"answer_error": _NO_ERROR, "limits": unasked})
     belief = believe(seen, hypotheses, facts.as_asked(), memory, situation.executor, exact)
     bounds = np.cumsum([len(seen), len(patches), len(views)])
     fits, per_m2, in_reach, beyond = np.split(belief.weights[:-1], bounds)

@@ -73,7 +73,7 @@ class Rig:
             self.body.tick()
             self._feel()
             if self._ticks % _TICKS_PER_READING == 0:
-                self._sense()
+                self.sense()
             self._ticks += 1
 
     def _feel(self) -> None:
@@ -84,7 +84,8 @@ class Rig:
             self._barriers = self.gate.barriers
             self.executor.on_barriers(self._barriers)
 
-    def _sense(self) -> None:
+    def sense(self) -> None:
+        """Take one reading of each sensor, and hand it to the roles."""
         body, executor = self.body, self.executor
         executor.on_depth(body.depth())
         executor.on_scan(body.scan())

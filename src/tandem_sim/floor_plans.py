@@ -105,26 +105,26 @@ def home(name: str, rng: Generator) -> Scene:
     return plan.scene(name, office=False)
 
 
-def office(name: str, rng: Generator) -> Scene:
+def office(name: str, rng: Generator, wings: int = 2, rooms_a_side: int = 3) -> Scene:
     """Corridors off a spine, with cell offices, shared rooms, an open-plan area and a lobby."""
     plan = _Plan(rng)
     width, depth = plan.between(1.6, 2.2), plan.between(3.8, 4.6)
-    pitch, length = width + 2 * depth, plan.between(12, 16)
-    spine = plan.add("hallway", -width, -depth, 0, pitch + width + depth)
+    pitch, length = width + 2 * depth, plan.between(4 * rooms_a_side, 16 * rooms_a_side / 3)
+    last = (wings - 1) * pitch
+    spine = plan.add("hallway", -width, -depth, 0, last + width + depth)
     plan.join(spine, plan.add("lobby", -width - 5.5, -depth, -width, 1.5), door=False)
     plan.join(spine, plan.add("office", -width - 7.5, 3.0, -width, 12.0), door=False)
     shared = ["meeting room", "kitchen", "bathroom", "storage room", "meeting room"]
-    kinds = [str(kind) for kind in rng.permutation(shared + ["office"] * 7)]
-    for wing, y in enumerate((0.0, pitch)):
+    kinds = np.resize(rng.permutation(shared + ["office"] * 7), (wings, 2, rooms_a_side)).tolist()
+    for wing, y in enumerate(pitch * n for n in range(wings)):
         corridor = plan.add("hallway", 0, y, length, y + width)
         plan.join(spine, corridor, door=False)
         for side, (near, far) in enumerate(((y, y - depth), (y + width, y + width + depth))):
-            first = 6 * wing + 3 * side
-            for kind, x0, x1 in plan.row(kinds[first : first + 3], length):
+            for kind, x0, x1 in plan.row(kinds[wing][side], length):
                 plan.join(corridor, plan.add(kind, x0, near, x1, far))
     if rng.random() < 0.5:  # A second spine closes the loop.
-        wings = [room for room in plan.rooms if room.kind == "hallway"][1:]
-        far_spine = plan.add("hallway", length, 0, length + width, pitch + width)
-        for corridor in wings:
+        corridors = [room for room in plan.rooms if room.kind == "hallway"][1:]
+        far_spine = plan.add("hallway", length, 0, length + width, last + width)
+        for corridor in corridors:
             plan.join(far_spine, corridor, door=False)
     return plan.scene(name, office=True)

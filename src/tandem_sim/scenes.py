@@ -1,7 +1,7 @@
 """Turns the name of a scene and a seed into a furnished scene."""
 
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +14,11 @@ from tandem_sim.furniture import Furniture
 from tandem_sim.placing import Placer
 from tandem_sim.scene import Scene
 
-_GENERATORS = {"home": floor_plans.home, "office": floor_plans.office}
+_GENERATORS: dict[str, Callable[[str, np.random.Generator], Scene]] = {
+    "home": floor_plans.home,
+    "office": floor_plans.office,
+    "large-office": partial(floor_plans.office, wings=4, rooms_a_side=10),
+}
 _ASSETS = "asset-database.json"
 _USD_ENDINGS = (".usd", ".usda", ".usdc", ".usdz")
 _PROCTHOR_ENDINGS = (".json", ".jsonl", ".json.gz", ".jsonl.gz")
@@ -28,7 +32,7 @@ def check_source(source: str, seed: int) -> None:
         return
     if not source.endswith(_PROCTHOR_ENDINGS + _USD_ENDINGS):
         raise BadInput(
-            f"unknown scene '{source}' (choose home, office, or a ProcTHOR file: "
+            f"unknown scene '{source}' (choose {', '.join(_GENERATORS)}, or a ProcTHOR file: "
             f"{', '.join(_PROCTHOR_ENDINGS)}; or a USD stage: {', '.join(_USD_ENDINGS)})"
         )
     if not Path(source).is_file():

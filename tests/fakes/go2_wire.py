@@ -68,8 +68,9 @@ class Wire:
         stub = self._server._ServerBase__serverStub  # The SDK's server has no way to stop.
         stub._ServerStub__recvChannel.CloseReader()
         stub._ServerStub__sendChannel.CloseWriter()
-        for end in (self._tap, *self._publishers.values()):
-            end.Close()
+        dds.close(self._tap)
+        for publisher in self._publishers.values():
+            publisher.Close()
 
     def _log(self, request):
         number = request.header.identity.api_id

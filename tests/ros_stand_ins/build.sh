@@ -7,7 +7,7 @@ repository=$(cd "$here/../.." && pwd)
 python=$repository/.venv/bin/python
 prefix=$repository/.venv/ros
 packages=("$repository/ros/tandem_msgs" "$repository/ros/tandem")
-options=(-DBUILD_TESTING=OFF)
+options=(-DBUILD_TESTING=OFF "-DCMAKE_PROJECT_INCLUDE=$here/unity.cmake")
 mkdir -p "$prefix"
 : > "$prefix/env.new"
 
@@ -34,6 +34,7 @@ END
 fi
 
 . "$prefix/env.new"
+unset MAKEFLAGS  # Given that of a parallel make, colcon would compile on one core.
 echo "Building the ROS interfaces, once" >&2
 colcon --log-base "$prefix/log" build --merge-install --base-paths "${packages[@]}" \
   --build-base "$prefix/build" --install-base "$prefix/install" --cmake-args "${options[@]}" \
