@@ -25,7 +25,7 @@ from waiting import until
 
 
 def small_search(folder, furniture):
-    return stage(write_flat(folder), 1, furniture, Robot(), Reading("suitcase"))
+    return stage(write_flat(folder), 1, furniture, Robot(), Reading("bed"))
 
 
 def described(folder, settings="", perception="labels", **arguments):

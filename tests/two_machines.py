@@ -54,7 +54,7 @@ def robot(folder):
         ) as graph:
             user, outcome = graph.user, {"on_robot": sorted(graph.processes.running)}
             graph.stand()
-            result = result_of(user.find("a suitcase")[1], 400).result
+            result = result_of(user.find("the bed in the bedroom")[1], 400).result
             outcome |= {"verdict": result.verdict, "reason": result.reason}
             score = user.latest(interfaces.SCORE)
             outcome |= {"right": score.named_target, "collisions": score.collisions}

@@ -1,7 +1,7 @@
 """The evidence that a goal's premise is false. No navigator may say NOT FOUND without it."""
 
 import math
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from tandem.arrays import Array
 from tandem.dialogue import Reading
-from tandem.geometry import Extent, Pose
+from tandem.geometry import Extent, Point2, Pose
 from tandem.places import Instance, Patch, Place
 from tandem.vocabulary import CATEGORIES, DOOR, ROOMS, category, likeliest
 from tandem_planner.belief import believe, vantage_on
@@ -65,17 +65,25 @@ def examine(situation: Situation, settings: PlannerSettings) -> Evidence:
         miss_chance=min((missed + hidden + unexplored) / (mapped + unexplored) + doubt, 1.0),
         left_to_see=min((float(in_reach.sum()) + unexplored) / (mapped + unexplored), 1.0),
         more_rooms_chance=-math.expm1(-unexplored / (_ROOM_M2 * per_m2.max(initial=1e-9))),
+        next_look=_best_per_m(views, in_reach, situation.pose) / (mapped + unexplored),
         look_alikes=_look_alikes(seen, fits, denied, situation),
         unseen=_unseen(named, situation),
     )
 
 
-def chance_in(room: str | None, points: Sequence[tuple[float, float]], now: Situation) -> Array:
+def chance_in(room: str | None, points: Sequence[Point2], now: Situation) -> Array:
     """For each point, that it is in a room of this type or name. Any room will do for None."""
     if room is None:
         return np.ones(len(points))
     around = now.memory.surroundings([Extent.at(point) for point in points])
     return np.array([surroundings.rooms.get(room, 0.0) for surroundings in around])
+
+
+def _best_per_m(views: Sequence[Place], weights: Array, pose: Pose) -> float:
+    by_spot: dict[Point2, float] = defaultdict(float)
+    for view, weight in zip(views, weights.tolist(), strict=True):
+        by_spot[view.position] += weight / max(pose.distance_to(view.position), 1.0)
+    return max(by_spot.values(), default=0.0)
 
 
 def _named(patches: Sequence[Patch], now: Situation) -> list[Patch]:
@@ -85,11 +93,11 @@ def _named(patches: Sequence[Patch], now: Situation) -> list[Patch]:
 
 def _rooms_searched(named: Sequence[Patch]) -> int:
     """Those that the robot has stood in. In an open plan, the part that is of the type counts."""
-    floor_m2: Counter[int] = Counter()
+    floor_m2: dict[int, float] = defaultdict(float)
     for patch in named:
-        floor_m2[patch.room] += round(patch.floor_m2 * 100)
+        floor_m2[patch.room] += patch.floor_m2
     entered = {patch.room for patch in named if patch.entered}
-    return sum(floor_m2[room] >= 100 * _LEAST_ROOM_M2 for room in entered)
+    return sum(floor_m2[room] >= _LEAST_ROOM_M2 for room in entered)
 
 
 def _look_alikes(

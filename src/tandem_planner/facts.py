@@ -48,10 +48,8 @@ class FactBase:
         return self._facts[0].reading
 
     def as_asked(self) -> "FactBase":
-        """The goal's own words, and the hints, without any answer."""
-        asked = FactBase(self.goal, self._facts[0].pose)
-        asked.hints = self.hints
-        return asked
+        """The goal's own words, without any answer, or any opinion of a model's."""
+        return FactBase(self.goal, self._facts[0].pose)
 
     def ease(self, goal: Reading) -> None:
         """The person has agreed that the rest of the goal was mistaken."""

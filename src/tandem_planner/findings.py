@@ -8,6 +8,8 @@ from tandem.places import Instance
 
 _EXHAUSTED, _FORGIVEN = 0.25, 1.5
 """With under the first share of the limit left to see, the limit is raised by the second."""
+_CHEAP = 0.05
+"""A look that removes this share of the limit for a metre is always taken."""
 _MOST_NAMED = 3
 
 
@@ -46,6 +48,8 @@ class Evidence:
     """The part of that which more looking could remove."""
     more_rooms_chance: float
     """That another such room is still unexplored."""
+    next_look: float = 0.0
+    """The most of the chance of a miss that one more place would remove, for each metre to it."""
     look_alikes: tuple[LookAlike, ...] = ()
     unseen: tuple[str, ...] = ()
     """Where the camera cannot have looked."""
@@ -54,7 +58,8 @@ class Evidence:
         """Whether it justifies NOT FOUND, given the greatest chance of a miss that is allowed."""
         exhausted = self.left_to_see < _EXHAUSTED * limit
         allowed = limit * (_FORGIVEN if exhausted else 1)
-        return self.rooms_searched > 0 and self.miss_chance <= allowed
+        enough = self.miss_chance <= allowed and self.next_look <= _CHEAP * limit
+        return self.rooms_searched > 0 and (enough or limit == 1)
 
     @property
     def absence(self) -> str:

@@ -20,7 +20,7 @@ def graph(folder, furniture):
 
 def test_a_goal_waits_for_stand_and_then_finds_the_object_that_was_meant(graph):
     user = graph.user
-    _, future = user.find("a suitcase")
+    _, future = user.find("the bed in the bedroom")
     until(lambda: "lying down: press Stand" in user.latest(interfaces.STATUS).text)
     assert graph.fake.requests == []
     graph.stand()

@@ -94,7 +94,7 @@ def test_tandem_find_sends_a_goal_from_the_terminal(searched):
 
 def test_a_false_premise_succeeds_as_not_found_with_its_evidence(searched):
     _, user = searched
-    outcome = result_of(user.find("the guitar in the bedroom")[1], 300)
+    outcome = result_of(user.find("the piano in the bedroom")[1], 300)
     assert (outcome.status, outcome.result.verdict) == (GoalStatus.STATUS_SUCCEEDED, "not_found")
     (evidence,) = outcome.result.evidence
     assert evidence.rooms_searched >= 1
