@@ -14,6 +14,8 @@ _REVERSE_MPS = 0.25
 """No sensor looks straight behind."""
 _BACK_OFF = Velocity(-0.2)
 _LONGEST_BACK_OFF_S = 1.5
+_BETWEEN_BACK_OFFS_S = 5.0
+"""A pilot that pushes on is then simply stopped, or the robot would rock to and fro."""
 _ADVANCING_MPS, _SHUFFLE_MPS = 0.15, 0.05
 _IN_COMPANY_MPS = 0.2
 
@@ -24,14 +26,14 @@ class Shaper:
     def __init__(self, robot: Robot, settings: SafetySettings) -> None:
         self._robot = robot
         self._most = np.array([*[settings.acceleration_mps2] * 2, settings.acceleration_radps2])
-        self._last, self._backs_until_s = Velocity(), -math.inf
+        self._last, self._backs_until_s, self._backed_s = Velocity(), -math.inf, -math.inf
 
     def halt(self) -> None:
         self._last, self._backs_until_s = Velocity(), -math.inf
 
     def back_off(self, now_s: float) -> None:
         """DyNaVLM's rule: retreat from what is inside the body's length plus 15 cm."""
-        self._backs_until_s = now_s + _LONGEST_BACK_OFF_S
+        self._backed_s, self._backs_until_s = now_s, now_s + _LONGEST_BACK_OFF_S
 
     def backing_off(self, now_s: float) -> bool:
         return now_s < self._backs_until_s
@@ -42,7 +44,11 @@ class Shaper:
         """The velocity and, if that is not what was asked for, what is in the way."""
         if not vicinity.crowded():
             self._backs_until_s = -math.inf
-        elif self._last.ahead_mps > _ADVANCING_MPS and vicinity.objection(self._last) == OBSTACLE:
+        elif (
+            self._last.ahead_mps > _ADVANCING_MPS
+            and now_s - self._backed_s > _BETWEEN_BACK_OFFS_S
+            and vicinity.objection(self._last) == OBSTACLE
+        ):
             self.back_off(now_s)
         if vicinity.someone_behind:
             self._backs_until_s = -math.inf
