@@ -12,9 +12,10 @@ from tandem.dialogue import Reading
 from tandem.geometry import Extent, Point2, Pose
 from tandem.places import Instance, Patch, Place
 from tandem.vocabulary import CATEGORIES, DOOR, ROOMS, category, likeliest
-from tandem_planner.belief import believe, vantage_on
+from tandem_planner.belief import believe
 from tandem_planner.decisions import Situation
 from tandem_planner.findings import Evidence, LookAlike
+from tandem_planner.rooms import vantage_on
 from tandem_planner.settings import Limits, PlannerSettings
 
 _NO_ERROR = 1e-3

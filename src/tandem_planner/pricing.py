@@ -7,7 +7,8 @@ import numpy as np
 
 from tandem.arrays import Array
 from tandem.dialogue import TURN_BEARINGS_RAD, QuestionType
-from tandem_planner.belief import Belief, turn_likelihood
+from tandem_planner.belief import Belief
+from tandem_planner.likelihoods import turn_likelihood
 from tandem_planner.settings import PlannerSettings
 from tandem_planner.tours import Itinerary
 

@@ -15,12 +15,12 @@ from tandem_llm.consultant import Consultant
 from tandem_llm.prompting import Prompt
 from tandem_planner import wording
 from tandem_planner.approach import Approaches
-from tandem_planner.belief import vantage_on
 from tandem_planner.brief import Brief
 from tandem_planner.decisions import Decision, GiveUp, Look, Move, NotFound, Situation, Stop
 from tandem_planner.evidence import chance_in
 from tandem_planner.mllm.room_search import RoomSearch, room_search
 from tandem_planner.mllm.words import CLOSE_M, label_of
+from tandem_planner.rooms import vantage_on
 from tandem_planner.settings import PlannerSettings
 
 _Result = TypeVar("_Result")
