@@ -15,7 +15,7 @@ from tandem.sensing import Observation, Watch, detection_chance
 
 _BAND_EDGES_M = np.array([1.6, 2.4, 3.2, 4.2, 5.5])
 _BAND_RANGES_M = _BAND_EDGES_M - 0.4
-_AWKWARD_SHARE, _AWKWARD_CHANCE, _AWKWARD_SIZE = 0.3, 0.45, 0.6
+_AWKWARD_SHARE, _AWKWARD_CHANCE, _AWKWARD_SIZE = 0.3, 0.38, 0.6
 """Some objects are half hidden or look odd: they seem this much smaller, and are missed more."""
 _FRESHNESS = 0.85
 """Looks from one range resemble each other, so n of them count as n to this power."""

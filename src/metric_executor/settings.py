@@ -14,9 +14,9 @@ class ExecutorSettings(Section):
     """Depth marks obstacles up to here. Further out, its noise would close doorways."""
     building_m2: float = Field(default=150.0, gt=0, le=100_000)
     """How large to expect the building to be, until the map shows otherwise."""
-    max_places: int = Field(default=56, ge=1, le=100)
+    max_places: int = Field(default=80, ge=1, le=200)
     """How many places to look from are offered to the planner."""
-    least_gain_m2: float = Field(default=0.06, gt=0, le=20)
+    least_gain_m2: float = Field(default=0.025, gt=0, le=20)
     """A place that would reveal less floor than this is not offered."""
     observation_timeout_s: float = Field(default=10.0, gt=0, le=120)
     """How long a look waits for the detector."""

@@ -35,8 +35,6 @@ _NEVER = 1e-4
 _TINY = 1e-30
 _WORTH_A_TURN = 0.08
 """A view with less than this share of the best one from its spot is left for later."""
-_SINGLED_OUT = 3.5
-"""People name a landmark so as to single a thing out, so what fits both is seldom one of two."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -146,8 +144,6 @@ def believe(
     by_room += _TINY
     room_total, colour_total = by_room.sum(axis=1), by_colour.sum(axis=1)
     weights = room_total * colour_total * rest
-    if settings.limits.questions and any(fact.reading.room and fact.reading.near for fact in facts):
-        weights[:count] *= 1 + _SINGLED_OUT * np.minimum(room_total[:count], 1) ** 2
     return Belief(
         candidates,
         places,

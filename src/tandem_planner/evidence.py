@@ -16,7 +16,7 @@ from tandem_planner.belief import believe
 from tandem_planner.decisions import Situation
 from tandem_planner.findings import Evidence, LookAlike
 from tandem_planner.rooms import vantage_on
-from tandem_planner.settings import Limits, PlannerSettings
+from tandem_planner.settings import PlannerSettings
 
 _NO_ERROR = 1e-3
 _HIDDEN_SHARE = 0.25
@@ -24,7 +24,7 @@ _HIDDEN_SHARE = 0.25
 _OF_THE_TYPE = 0.5
 _ROOM_M2 = 12.0
 _LEAST_ROOM_M2 = 1.5
-_REAL = 0.5
+_REAL, _NEAR_M = 0.5, 1.2
 _EYE_LEVEL_M = 1.1
 """The camera cannot see onto anything taller."""
 _THROUGH_M, _THROUGH_WITHIN_M = 0.7, 3.0
@@ -44,8 +44,7 @@ def examine(situation: Situation, settings: PlannerSettings) -> Evidence:
         *(replace(view, unexplored_m2=0.0) for view in views),
         *(replace(view, unsearched_m2=0.0) for view in views if view.unexplored_m2),
     ]
-    unasked = Limits(questions=0)  # A candidate's weight is then its chance of fitting.
-    exact = settings.model_copy(update={"answer_error": _NO_ERROR, "limits": unasked})
+    exact = settings.model_copy(update={"answer_error": _NO_ERROR})
     belief = believe(seen, hypotheses, facts.as_asked(), memory, situation.executor, exact)
     bounds = np.cumsum([len(seen), len(patches), len(views)])
     fits, per_m2, in_reach, beyond = np.split(belief.weights[:-1], bounds)
@@ -55,8 +54,9 @@ def examine(situation: Situation, settings: PlannerSettings) -> Evidence:
 
     denied = np.array([facts.denies(candidate.extent) for candidate in seen], bool)
     doubt = float((fits / (1.001 - fits))[~denied].sum())
-    if not goal.room and set(goal.avoid) & set(ROOMS):
-        doubt = 1.0  # It may be in the very room that is closed to the robot.
+    cut_off = _cut_off(patches, situation)
+    if not goal.room and (cut_off or set(goal.avoid) & set(ROOMS)):
+        doubt = 1.0  # Any part of the building may lie beyond what is closed to the robot.
     named = _named(patches, situation)
     return Evidence(
         goal=goal,
@@ -68,7 +68,7 @@ def examine(situation: Situation, settings: PlannerSettings) -> Evidence:
         more_rooms_chance=-math.expm1(-unexplored / (_ROOM_M2 * per_m2.max(initial=1e-9))),
         next_look=_best_per_m(views, in_reach, situation.pose) / (mapped + unexplored),
         look_alikes=_look_alikes(seen, fits, denied, situation),
-        unseen=_unseen(named, situation),
+        unseen=(*_unseen(named, situation), *["past a way that was blocked"] * cut_off),
     )
 
 
@@ -85,6 +85,15 @@ def _best_per_m(views: Sequence[Place], weights: Array, pose: Pose) -> float:
     for view, weight in zip(views, weights.tolist(), strict=True):
         by_spot[view.position] += weight / max(pose.distance_to(view.position), 1.0)
     return max(by_spot.values(), default=0.0)
+
+
+def _cut_off(patches: Sequence[Patch], now: Situation) -> bool:
+    """Whether the robot failed to get to some spot, and has not been near it since."""
+    entered = [patch.centre for patch in patches if patch.entered]
+    return any(
+        all(math.dist(way.goal, centre) > _NEAR_M for centre in entered)
+        for way in now.memory.blocked_directions()
+    )
 
 
 def _named(patches: Sequence[Patch], now: Situation) -> list[Patch]:
@@ -128,7 +137,7 @@ def _unseen(named: Sequence[Patch], now: Situation) -> tuple[str, ...]:
     centres = np.reshape([patch.centre for patch in named], (-1, 2))
 
     def within(position: Sequence[float]) -> bool:
-        return bool((np.linalg.norm(centres - position[:2], axis=1) < 1.2).any())
+        return bool((np.linalg.norm(centres - position[:2], axis=1) < _NEAR_M).any())
 
     entries = [e for e in now.memory.recollection().entries if e.kind == "object"]
     there = [entry for entry in entries if within(entry.position)]
