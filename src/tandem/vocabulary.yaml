@@ -20,10 +20,10 @@ colours:
 rooms:
   living room: {share: 17, again: 0.4, has: [sofa], also: [livingroom, lounge, sitting room, family room, front room, tv room, den, living area, lounge room, parlour, parlor]}
   bedroom: {share: 22, again: 0.85, has: [bed], also: [bed room, guest room, guestroom, spare room, nursery, master bedroom, kids room, kid room, sleeping room]}
-  kitchen: {share: 13, again: 0.2, has: [counter, stove, fridge], also: [kitchenette, break room, breakroom, canteen, galley, kitchen area]}
+  kitchen: {share: 13, again: 0.1, has: [counter, stove, fridge], also: [kitchenette, break room, breakroom, canteen, galley, kitchen area]}
   bathroom: {share: 9, again: 0.6, has: [toilet, bathtub], also: [bath room, restroom, rest room, washroom, wash room, shower room, powder room, ensuite, en suite]}
   office: {share: 12, again: 0.7, has: [desk], also: [study, home office, workroom, work room, workspace, open plan area]}
-  dining room: {share: 6, again: 0.2, has: [table], also: [diningroom, dining area, dining hall, dinner room, cafeteria]}
+  dining room: {share: 6, again: 0.1, has: [table], also: [diningroom, dining area, dining hall, dinner room, cafeteria]}
   hallway: {share: 9, again: 0.7, also: [hall, corridor, passage, passageway, landing, hall way]}
   laundry room: {share: 3, again: 0.1, has: [washing machine], also: [laundry, utility room, washing room]}
   storage room: {share: 3, again: 0.5, also: [storeroom, store room, storage, pantry, supply room, stockroom, box room, supply closet]}

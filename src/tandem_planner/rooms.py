@@ -57,8 +57,11 @@ def floor_by_room(unsearched_m2: Array, unexplored_m2: Array, rooms: Array) -> A
     odds = further_m2 * (rooms @ _LEADS_ON)[:, None]
     beyond["further"] = further_m2.sum() * odds / (odds.sum() + 1e-9)
     met = (rooms * (unsearched_m2 > unexplored_m2)).max(axis=0, initial=0) ** 2
-    others = rooms @ _ADJOINS * (1 - met * (1 - ROOM_AGAIN))
-    others /= others.sum(axis=1, keepdims=True)
+    again = 1 - met * (1 - ROOM_AGAIN)
+    # A faint resemblance to a type of room that was met elsewhere would make this a second one.
+    rooms = rooms * (again + (1 - again) * np.minimum(2 * rooms, 1))
+    others = rooms @ _ADJOINS * again
+    rooms, others = (shares / shares.sum(axis=1, keepdims=True) for shares in (rooms, others))
     floor_m2: Array = unsearched_m2 * rooms
     for part, same in _SAME_ROOM.items():
         floor_m2 += beyond[part] * (same * rooms + (1 - same) * others)
