@@ -23,6 +23,7 @@ class FakeDriver:
     """Takes a `FakeCamera`'s place."""
 
     def __init__(self, node):
+        self._node = node
         self._publishers = [
             node.create_publisher(kind, f"/camera/camera/{name}", 10)
             for name, kind in TOPICS.items()
@@ -35,6 +36,10 @@ class FakeDriver:
                 transform=to_transform(rigid(OPTICAL_AXES, (0, 0.015, 0))),
             )
         )
+
+    def close(self):
+        """Its transform is latched, and would give a later bridge's camera a second parent."""
+        self._node.destroy_publisher(self._fixed.pub_tf)
 
     def show(self, stamp_s, rgb, depth_m, lens):
         info = CameraInfo(width=lens.width, height=lens.height)

@@ -239,8 +239,9 @@ def test_a_signal_ends_it_with_zeros(running, number):
     assert running.fake.posture == "ready"
 
 
-def test_a_running_driver_can_be_the_camera(running, folder, monkeypatch):
+def test_a_running_driver_can_be_the_camera(running, folder, monkeypatch, request):
     monkeypatch.setattr(running.fake, "camera", FakeDriver(running.user.node))
+    request.addfinalizer(running.fake.camera.close)
     monkeypatch.setitem(running.processes.described, "go2", described(folder, camera="driver")[0])
     running.pilot.beats = False
     running.processes.start("go2")

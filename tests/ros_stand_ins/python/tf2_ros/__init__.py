@@ -93,11 +93,11 @@ class TransformBroadcaster:
     topic, qos = "/tf", 100
 
     def __init__(self, node):
-        self.publisher = node.create_publisher(TFMessage, self.topic, self.qos)
+        self.pub_tf = node.create_publisher(TFMessage, self.topic, self.qos)
 
     def sendTransform(self, transform):  # noqa: N802
         links = transform if isinstance(transform, list) else [transform]
-        self.publisher.publish(TFMessage(transforms=links))
+        self.pub_tf.publish(TFMessage(transforms=links))
 
 
 class StaticTransformBroadcaster(TransformBroadcaster):
