@@ -6,15 +6,14 @@ from itertools import count
 
 import numpy as np
 
+from graph_memory.rivals import mistaken
 from graph_memory.settings import MemorySettings
 from graph_memory.track import Track
-from tandem.arrays import Array, compiled
 from tandem.geometry import Extent
 from tandem.sensing import Observation, PixelBox, Sighting, detection_chance, nested
 from tandem.vocabulary import category
 
 MISS_RANGE_M = 5.0
-_RIVAL_OVERLAP, _PADDING_M = 0.35, 0.16
 
 
 class Fusion:
@@ -24,9 +23,8 @@ class Fusion:
         self._settings, self._ids = settings, count(1)
         self._tracks: dict[str, list[Track]] = defaultdict(list)
 
-    def tracks(self, name: str | None = None) -> list[Track]:
-        """Those of one category, or all."""
-        return list(self._tracks[name]) if name else [t for ts in self._tracks.values() for t in ts]
+    def tracks(self) -> list[Track]:
+        return [track for tracks in self._tracks.values() for track in tracks]
 
     def add(self, observation: Observation) -> None:
         matched: dict[int, PixelBox] = {}
@@ -38,20 +36,10 @@ class Fusion:
             for track in self._tracks[name]:
                 missed = track.id not in matched
                 chance = missed and chance_to_detect(name, track.extent, observation, track.size_m)
-                if chance and not _mistaken(track, observation):
+                if chance and not mistaken(track, observation):
                     track.miss(chance, observation)
         for name in dict.fromkeys(s.detection.category for s in observation.sightings):
             self._merge_twins(self._tracks[name])
-
-    def probabilities(self, tracks: list[Track]) -> list[float]:
-        """For each track, the chance that it is right, given other readings of the same object."""
-        everything = self.tracks()
-        boxes = np.reshape([(t.extent.low, t.extent.high) for t in everything], (-1, 2, 3))
-        kinds = np.unique([t.category for t in everything], return_inverse=True)[1]
-        odds = np.exp([t.log_odds for t in everything])
-        chances = odds / (1 + odds + _rival_odds(boxes.astype(float), kinds, odds))
-        by_id = dict(zip((t.id for t in everything), chances.tolist(), strict=True))
-        return [by_id[track.id] for track in tracks]
 
     def _match(self, sighting: Sighting, matched: dict[int, PixelBox]) -> Track:
         """The sighting's track, new if need be. Two boxes apart in one frame are two objects."""
@@ -77,43 +65,6 @@ class Fusion:
                     earlier.absorb(later)
                     tracks.remove(later)
                     break
-
-
-def _mistaken(track: Track, observation: Observation) -> bool:
-    """Whether the frame took it for something else. That helps a rival, and is no miss as well."""
-    own = np.array([track.extent.low, track.extent.high], float)
-    return any(
-        _overlap(own, np.array([seen.extent.low, seen.extent.high], float)) > _RIVAL_OVERLAP
-        for seen in observation.sightings
-        if seen.detection.category != track.category and not seen.extent.gap_to(track.extent)
-    )
-
-
-@compiled
-def _overlap(one: Array, other: Array) -> float:
-    """Intersection over union of two (2, 3) boxes, each padded against noise."""
-    shared = first = second = 1.0
-    for axis in range(3):
-        low, high = max(one[0, axis], other[0, axis]), min(one[1, axis], other[1, axis])
-        shared *= max(high - low + _PADDING_M, 0.0)
-        first *= one[1, axis] - one[0, axis] + _PADDING_M
-        second *= other[1, axis] - other[0, axis] + _PADDING_M
-    return shared / (first + second - shared)
-
-
-@compiled
-def _rival_odds(boxes: Array, kinds: Array, odds: Array) -> Array:
-    """For each of (n, 2, 3) boxes, the summed odds of the other kinds that fill the same space."""
-    rivals, order = np.zeros(len(odds)), np.argsort(boxes[:, 0, 0])
-    for rank in range(len(order)):
-        n = order[rank]
-        for m in order[rank + 1 :]:
-            if boxes[m, 0, 0] > boxes[n, 1, 0] + _PADDING_M:
-                break
-            if kinds[n] != kinds[m] and _overlap(boxes[n], boxes[m]) > _RIVAL_OVERLAP:
-                rivals[n] += odds[m]
-                rivals[m] += odds[n]
-    return rivals
 
 
 def _could_be_one(one: Extent, other: Extent, name: str, slack_m: float) -> bool:

@@ -14,6 +14,7 @@ from graph_memory.outlines import areas_of
 from graph_memory.overlay import SAME_FRAME, overlaid
 from graph_memory.past import Past
 from graph_memory.recall import Recall
+from graph_memory.rivals import probabilities
 from graph_memory.settings import MemorySettings
 from graph_memory.store import MemoryFile
 from graph_memory.track import Track
@@ -28,7 +29,6 @@ from tandem.places import (
     Surroundings,
 )
 from tandem.sensing import Frame, Glimpse, Observation
-from tandem.vocabulary import COLOURS, as_shares
 
 _CONTEXT_M = 6.5
 """Remembered objects further off than this say next to nothing about a point."""
@@ -193,11 +193,11 @@ class GraphMemory:
                 category=track.category,
                 probability=probability,
                 extent=track.extent,
-                colours={} if track.colours is None else as_shares(track.colours, COLOURS),
+                colours=track.colours,
                 seen_from=track.seen_from,
                 last_seen_s=track.last_seen_s,
                 best_view=Glimpse(track.best_view[0], track.best_view[1].detection.box),
                 embedding=track.embedding,
             )
-            for track, probability in zip(tracks, self._fusion.probabilities(tracks), strict=True)
+            for track, probability in zip(tracks, probabilities(tracks), strict=True)
         ]

@@ -18,9 +18,12 @@ _LEAST_ROOM_M2 = 1.0
 
 def middle_of(snapshot: MapSnapshot, room: int) -> Point2:
     """The cell of a room that is nearest to its centre."""
-    cells = snapshot.room_grid.centres(np.argwhere(snapshot.rooms == room))
-    x, y = cells[np.linalg.norm(cells - cells.mean(axis=0), axis=1).argmin()].tolist()
-    return x, y
+    own = snapshot.rooms == room
+    y, x, height, width = cv2.boundingRect(own.view(np.uint8))
+    inside = np.argwhere(own[x : x + width, y : y + height])
+    cells = snapshot.room_grid.centres(np.add(inside, (x, y)))
+    x_m, y_m = cells[np.linalg.norm(cells - cells.mean(axis=0), axis=1).argmin()].tolist()
+    return x_m, y_m
 
 
 def adjoining(snapshot: MapSnapshot) -> set[tuple[int, int]]:

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, field
 from functools import cached_property
+from statistics import fmean
 
 import numpy as np
 
@@ -11,12 +12,14 @@ from graph_memory.settings import MemorySettings
 from tandem.arrays import Array
 from tandem.geometry import Extent, Point2
 from tandem.sensing import Observation, Sighting
-from tandem.vocabulary import COLOURS, as_vector, category
+from tandem.vocabulary import COLOURS, as_shares, as_vector, category
 
-_PRIOR_LOG_ODDS = -0.8
-_HIT_LOG_ODDS = 1.6
+_PRIOR_LOG_ODDS = -0.4
+_HIT_LOG_ODDS = 1.7
 """For a detection of the right size whose score is 0.5."""
-_SCORE_WEIGHT = 1.2
+_SCORE_WEIGHT = 1.4
+_MISS_WEIGHT = 0.7
+"""Of the logarithm of all misses together: some objects are just hard to detect."""
 _LEAST_SHARE = 0.65
 _STRAY_COLOUR = 0.01
 _MAY_MOVE_AFTER_S = 20.0
@@ -73,9 +76,14 @@ class Track:
         for view in other._views:
             self._add(view)
 
-    @property
+    @cached_property
     def seen_from(self) -> tuple[Point2, ...]:
         return tuple(view.position for view in self._views if view.sighting)
+
+    @cached_property
+    def support(self) -> float:
+        """The sum of its sightings' squared scores, in which sure ones count most."""
+        return sum(sighting.detection.score**2 for sighting in self._sightings)
 
     @property
     def size_m(self) -> float:
@@ -92,16 +100,16 @@ class Track:
         )
 
     @cached_property
-    def colours(self) -> Array | None:
-        """The likelihood of the views under each of `COLOURS`, summing to 1."""
+    def colours(self) -> dict[str, float]:
+        """`Instance.colours`."""
         said = [s.detection.colours for s in self._sightings if s.detection.colours]
         if not said:
-            return None
+            return {}
         votes = np.log([as_vector(colours, COLOURS) + _STRAY_COLOUR for colours in said]).mean(
             axis=0
         )
         odds = np.exp(votes * effective_count(len(said), 2 * self.settings.view_correlation))
-        return np.asarray(odds / odds.sum())
+        return as_shares(odds, COLOURS)
 
     @cached_property
     def embedding(self) -> Array | None:
@@ -129,12 +137,12 @@ class Track:
         if same_spot and rank(new) <= max(map(rank, same_spot)):
             return
         self._views = [v for v in self._views if v not in same_spot[:1]] + [new]
-        # A weak miss says little, and so counts for less than a whole view.
-        count = sum(1.0 if view.sighting else min(1.0, -view.log_odds) for view in self._views)
-        share = effective_count(count, self.settings.view_correlation) / count
-        self._log_odds = _PRIOR_LOG_ODDS + share * sum(view.log_odds for view in self._views)
+        hits = [view.log_odds for view in self._views if view.sighting]
+        missed = -sum(view.log_odds for view in self._views if not view.sighting)
+        count = effective_count(len(hits), self.settings.view_correlation)
+        self._log_odds = _PRIOR_LOG_ODDS + count * fmean(hits) - _MISS_WEIGHT * math.log1p(missed)
         if new.sighting:
-            for derived in ("colours", "best_view", "embedding"):
+            for derived in ("colours", "best_view", "embedding", "seen_from", "support"):
                 vars(self).pop(derived, None)
             weights = [_clarity(sighting) for sighting in self._sightings]
             boxes = [(sighting.extent.low, sighting.extent.high) for sighting in self._sightings]

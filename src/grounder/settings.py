@@ -23,9 +23,9 @@ class GrounderSettings(Section):
     """Boxes of other categories are taken as they are, from this score up."""
     max_crops: int = Field(default=3, ge=1, le=32)
     """Crops re-scored in a frame. Each costs about a fifth of the detector's time."""
-    key_frame_m: float = Field(default=0.7, gt=0, le=5)
+    key_frame_m: float = Field(default=0.45, gt=0, le=5)
     """A frame is new if no key frame was taken within this distance and `key_frame_deg`."""
-    key_frame_deg: float = Field(default=50, gt=0, le=180)
+    key_frame_deg: float = Field(default=42, gt=0, le=180)
     """See `key_frame_m`."""
     fastsam_weights: Path | None = None
     """A FastSAM `.pt` file, to find the floor for the grid and viewpoints in place of depth."""

@@ -21,7 +21,7 @@ _FRESHNESS = 0.85
 """Looks from one range resemble each other, so n of them count as n to this power."""
 _ANOTHER_SPOT_M = 0.4
 """A second look at a cell counts only from this far away from the last."""
-_IN_PASSING = 0.5
+_IN_PASSING = 0.7
 """What a look counts for if the thing was noted then, but not wanted: it got less care."""
 _SIGHT_LINE_M, _FAR_M = 1.0, 3.0
 _WALL_BLUR, _VAGUE_TOP_M = np.ones((3, 3), np.uint8), 0.5
@@ -65,6 +65,7 @@ class Coverage:
         self._glimpsed = np.zeros((0, 0), bool)
         self._seen_over = np.zeros((0, 0), bool)
         self._far_wall = np.zeros((0, 0), bool)
+        self._tops_m = np.zeros((0, 0), np.float32)
 
     def add(self, observation: Observation, occupancy: OccupancyMap) -> None:
         coarse = occupancy.grid.coarser(COARSE)
@@ -75,7 +76,8 @@ class Coverage:
         spots = grid.all_centres().reshape(-1, 2)
         ranges = lengths(spots - observation.view.origin[:2])
         xs, ys = (slice(side.start * COARSE, side.stop * COARSE) for side in window)
-        heights = np.clip(_coarse_tops(occupancy.tops_m((xs, ys))).ravel(), 0.15, 0.9)
+        self._tops_m[window] = _coarse_tops(occupancy.tops_m((xs, ys)))
+        heights = np.clip(self._tops_m[window].ravel(), 0.15, 0.9)
         behind = observation.view.clearance_behind(np.column_stack([spots, heights]))
         seen = (behind > -0.25 - depth_noise_m(ranges) / 2) & (ranges < _BAND_EDGES_M[-1])
         self._glimpsed[window] |= seen.reshape(grid.shape)
@@ -152,17 +154,15 @@ class Coverage:
         unknown = ~floor & ~occupied & ~opaque & ~self._glimpsed
         unknown &= pooled(terrain.closed, COARSE) == 0
         searching = worth, worth * self.missed(size_m), self._looks.max(axis=0) > 0
-        tops_m = np.where(vague, _VAGUE_TOP_M, _coarse_tops(terrain.tops_m))
+        tops_m = np.where(vague, _VAGUE_TOP_M, self._tops_m)
         sights = unknown, unknown & self._seen_over, occupied, opaque
         return Survey(terrain.coarse, *searching, *sights, tops_m)
 
     def _fit(self, grid: Grid) -> None:
         if grid != self._grid:
             old = self._grid or Grid(grid.x_m, grid.y_m, grid.cell_m, (0, 0))
-            maps = self._looks, self._last_from, self._glimpsed, self._seen_over, self._far_wall
-            self._looks, self._last_from, self._glimpsed, self._seen_over, self._far_wall = (
-                grid.carried_over(values, old) for values in maps
-            )
+            for name in ("_looks", "_last_from", "_glimpsed", "_seen_over", "_far_wall", "_tops_m"):
+                setattr(self, name, grid.carried_over(getattr(self, name), old))
             self._grid = grid
 
 

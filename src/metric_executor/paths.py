@@ -6,11 +6,12 @@ from functools import cache
 
 import numpy as np
 
+from metric_executor.follower import sweep_clearance
 from metric_executor.terrain import SQUEEZE_M, Terrain
 from tandem.arrays import Array, compiled
 from tandem.footprint import gaps_around
 from tandem.geometry import Point2, Pose, wrap
-from tandem.grid import STEPS, distances
+from tandem.grid import STEPS, distances, outline
 
 _HEADINGS = len(STEPS)
 _YAWS = np.arctan2(STEPS[:, 1], STEPS[:, 0])
@@ -64,7 +65,16 @@ def _plan(terrain: Terrain, start: Pose, goal: Pose | Point2, limit_m: float) ->
     if len(states) == 0:
         return None
     path = np.column_stack([grid.centres(states[::-1, :2]), _YAWS[states[::-1, 2]]])
-    return np.vstack([(start.x, start.y, start.yaw_rad), path[1:]])
+    path = np.vstack([(start.x, start.y, start.yaw_rad), path[1:]])
+    return _with_last_step(terrain, path, goal) if isinstance(goal, Pose) else path
+
+
+def _with_last_step(terrain: Terrain, path: Array, goal: Pose) -> Array:
+    """The search ends a little short, which among furniture may be all that was to be gained."""
+    end = np.array([*goal.xy, path[-1, 2] + wrap(goal.yaw_rad - path[-1, 2])])
+    window, grid = terrain.grid.around(goal.xy, terrain.robot.length_m + _GOAL_M)
+    clear_m = sweep_clearance(path[-1], end, outline(terrain.blocked[window], grid), terrain.robot)
+    return np.vstack([path, end]) if clear_m >= terrain.margin_m - SQUEEZE_M else path
 
 
 def _heading(yaw_rad: float) -> int:
@@ -88,11 +98,11 @@ def _outlines(length_m: float, width_m: float, margin_m: float, cell_m: float) -
 
 
 @compiled
-def _intrusion_m(x: int, y: int, outline: Array, blocked: Array) -> float:
+def _intrusion_m(x: int, y: int, shape: Array, blocked: Array) -> float:
     """How far the nearest blocked cell is inside the body's margin."""
-    for n in range(len(outline)):
-        if blocked[x + outline[n, 0], y + outline[n, 1]]:
-            return float(outline[n, 2] / 1000)
+    for n in range(len(shape)):
+        if blocked[x + shape[n, 0], y + shape[n, 1]]:
+            return float(shape[n, 2] / 1000)
     return 0.0
 
 
@@ -122,11 +132,11 @@ def _search(
             i, j, heading, price = x, y, k, _TURN_M
             if move < len(_MOVES):
                 step = STEPS[(k + int(_MOVES[move, 0])) % _HEADINGS]
-                i, j, outline = x + step[0], y + step[1], 2 * k
+                i, j, shape = x + step[0], y + step[1], 2 * k
                 price = _MOVES[move, 1] * math.sqrt(step[0] ** 2 + step[1] ** 2) * cost[i, j]
             else:
                 way = 2 * (move - len(_MOVES)) - 1
-                heading, outline = (k + way) % _HEADINGS, (2 * k + way) % (2 * _HEADINGS)
+                heading, shape = (k + way) % _HEADINGS, (2 * k + way) % (2 * _HEADINGS)
             if (
                 to_goal[i, j] == np.inf
                 or so_far + price >= best[numbers[i, j] * _HEADINGS + heading]
@@ -135,7 +145,7 @@ def _search(
             if cramped[i, j]:
                 intrusion_m = _intrusion_m(i, j, outlines[2 * heading], blocked)
                 if heading != k:
-                    intrusion_m = max(intrusion_m, _intrusion_m(i, j, outlines[outline], blocked))
+                    intrusion_m = max(intrusion_m, _intrusion_m(i, j, outlines[shape], blocked))
                 escaping = max(abs(i - x0), abs(j - y0)) <= 4
                 if intrusion_m > max(allowance_m[i, j], at_start_m * escaping):
                     continue

@@ -35,8 +35,10 @@ _NOOK_M2 = 2.0
 """An unknown patch this small is more often a shadow than a way on."""
 _HALL_M2 = 15.0
 """A frontier with this much in view leads to twice as much as a doorway does."""
-_MORE_TO_COME = 0.25
-"""While frontiers are open, at least this share of the mapped area may still be unknown."""
+_BEHIND_A_DOOR_M2 = 6.0
+"""Hidden behind each wide frontier, however much is already mapped."""
+_WING_M2, _MORE_TO_COME = 8.0, 0.4
+"""A frontier with more than the first in view may lead to this share of the mapped area again."""
 _RAY_BEARINGS = wrap(np.arange(RAYS) * math.tau / RAYS)
 
 
@@ -69,13 +71,12 @@ def find_places(
     )
     spot, ray = views[:, :2].astype(int).T
     mapped_m2 = float((~unknown).sum()) * grid.cell_m**2
-    expected_m2 = max(settings.building_m2 - mapped_m2, _MORE_TO_COME * mapped_m2)
     columns = (
         spots[spot],
         _RAY_BEARINGS[ray],
         grid.centres(views[:, 2:4]),
         views[:, 4],
-        _with_hidden_rooms(views[:, 5], spot, expected_m2),
+        _with_hidden_rooms(views[:, 5], spot, mapped_m2, settings.building_m2),
     )
     return [
         Place(tuple(position), (heading,), tuple(focus), unsearched_m2, unexplored_m2)
@@ -104,11 +105,16 @@ def _sightlines(
     return sightlines(in_cells, reach, skip, *maps, blind.astype(np.float32), chance)
 
 
-def _with_hidden_rooms(in_view_m2: Array, spot: Array, expected_m2: float) -> Array:
+def _with_hidden_rooms(
+    in_view_m2: Array, spot: Array, mapped_m2: float, building_m2: float
+) -> Array:
     """Share out the floor that no spot can see yet among the wide frontiers, which lead to it."""
     by_spot = np.bincount(spot, in_view_m2)
-    openness = by_spot**3 / (by_spot**3 + _NOOK_M2**3) * (1 + by_spot / _HALL_M2)
-    hidden_m2 = max(expected_m2 - by_spot.sum(), 0) * openness / (openness.sum() + 0.5)
+    doors = by_spot**3 / (by_spot**3 + _NOOK_M2**3) * (1 + by_spot / _HALL_M2)
+    wings = by_spot**4 / (by_spot**4 + _WING_M2**4)
+    expected_m2 = (building_m2 - mapped_m2 - by_spot.sum()) * doors / (doors.sum() + 0.5)
+    least_m2 = _BEHIND_A_DOOR_M2 * doors + _MORE_TO_COME * mapped_m2 * wings / (wings.sum() + 1)
+    hidden_m2 = np.maximum(expected_m2, least_m2)
     return np.asarray(in_view_m2 * (1 + hidden_m2 / (by_spot + 1e-9))[spot])
 
 

@@ -3,13 +3,13 @@
 import cv2
 import numpy as np
 from scipy import ndimage
-from skimage.segmentation import expand_labels, watershed
 
-from tandem.arrays import Array
+from tandem.arrays import Array, compiled
 
 _DOOR_M, _DOUBLE_DOOR_M = 0.85, 2.2
 _HIDDEN_FLOOR_M2 = 4.0
 """An unknown patch this small, with room all round it, is the floor under furniture."""
+_BORDER_M, _AROUND = 0.4, np.ones((3, 3), np.uint8)
 
 
 def segment(inside: Array, walls: Array, cell_m: float) -> Array:
@@ -29,5 +29,31 @@ def segment(inside: Array, walls: Array, cell_m: float) -> Array:
     # A core with wide parts is replaced by them, which splits it at double doors.
     narrow = (cores > 0) & ~np.isin(cores, cores[wide_cores > 0])
     seeds = np.where(narrow, cores + count, wide_cores)
-    rooms[crop] = expand_labels(watershed(-width_m, seeds, mask=space), 0.5 / cell_m)
+    levels = np.where(space, 1 + np.minimum(width_m, _DOUBLE_DOOR_M) / cell_m, 0).astype(np.int64)
+    rooms[crop] = _flooded(seeds, levels)
+    for _ in range(round(_BORDER_M / cell_m)):
+        grown = cv2.dilate(rooms[crop].astype(np.uint16), _AROUND)
+        np.copyto(rooms[crop], grown, where=rooms[crop] == 0)
     return rooms
+
+
+@compiled
+def _flooded(seeds: Array, levels: Array) -> Array:
+    """Numbers spread from their seeds, over the highest levels first and never over level 0."""
+    (nx, ny), numbers, top = seeds.shape, seeds.copy(), levels.max()
+    queues = np.empty((top + 1, seeds.size), np.int32)
+    heads, tails = np.zeros(top + 1, np.int64), np.zeros(top + 1, np.int64)
+    for cell in np.flatnonzero(seeds):
+        level = levels.flat[cell]
+        queues[level, tails[level]] = cell
+        tails[level] += 1
+    for level in range(top, 0, -1):
+        while heads[level] < tails[level]:
+            x, y = divmod(queues[level, heads[level]], ny)
+            heads[level] += 1
+            for i, j in ((x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)):
+                if 0 <= i < nx and 0 <= j < ny and levels[i, j] and not numbers[i, j]:
+                    numbers[i, j], due = numbers[x, y], min(levels[i, j], level)
+                    queues[due, tails[due]] = i * ny + j
+                    tails[due] += 1
+    return numbers

@@ -10,7 +10,7 @@ from metric_executor.occupancy import CELL_M, OccupancyMap
 from tandem.arrays import Array
 from tandem.barriers import Barriers
 from tandem.geometry import Point2, Pose, wrap
-from tandem.grid import EVERYWHERE, bridged, descend, distances, pooled
+from tandem.grid import EVERYWHERE, Window, bridged, descend, distances, pooled
 from tandem.places import Cell
 from tandem.robot import Robot
 
@@ -72,9 +72,8 @@ class Terrain:
     def trodden(self) -> Array:
         return self._occupancy.floor.trodden()
 
-    @cached_property
-    def tops_m(self) -> Array:
-        return self._occupancy.tops_m()
+    def tops_m(self, window: Window) -> Array:
+        return self._occupancy.tops_m(window)
 
     @cached_property
     def passable(self) -> Array:
@@ -92,11 +91,11 @@ class Terrain:
         """Only of floor that joins the robot's: the coarse grid alone would bridge tight gaps."""
         roomy = self.clearance_m - self.robot.width_m / 2 > self.margin_m - SQUEEZE_M
         roomy |= self.passable
-        count, parts = cv2.connectedComponents(roomy.view(np.uint8))
-        joined = np.bincount(parts[roomy & self.trodden], minlength=count) > 0
-        return np.where(
-            pooled(np.take(joined, parts.astype(np.intp)), COARSE) > 0, self.coarse.cell_m, np.inf
-        )
+        parts = roomy.view(np.uint8)
+        starts = np.flatnonzero(roomy & self.trodden)
+        while len(starts := starts[parts.flat[starts] == 1]):
+            cv2.floodFill(parts, None, divmod(int(starts[0]), parts.shape[1])[::-1], [2], flags=8)
+        return np.where(pooled(parts == 2, COARSE) > 0, self.coarse.cell_m, np.inf)
 
     def metres_from(self, point: Point2) -> Array:
         """The walking distance from a point to each cell of the coarse grid."""

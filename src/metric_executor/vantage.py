@@ -21,11 +21,13 @@ _SHUT_M = 0.3
 _OTHER_SIDE_RAD = math.radians(75)
 _LEAST_FRAMED = 0.3
 """Something low, such as a shoe, is under the picture from close by."""
-_ASKEW_RAD = (0.0, 0.3, -0.3)
+_ASKEW_RAD = (0.0, 0.2, -0.2, 0.4, -0.4)
+_NOOK_M = 0.33
+"""With less room than this every cell is tried, and elsewhere one in nine."""
 _HALF_VIEW_DOWN_RAD = math.radians(20)
 # What each drawback is worth in metres of walking.
 _HIDDEN, _OUT_OF_FRAME, _TIGHT, _UNTRIED_SIDE_PER_RAD = 8.0, 12.0, 1.0, 1.5
-_TRIED, _FAR_PER_M, _ASKEW = 8.0, 3.0, 2.0
+_TRIED, _FAR_PER_M, _ASKEW_PER_RAD = 8.0, 3.0, 7.0
 
 
 def find_vantage(
@@ -40,7 +42,9 @@ def find_vantage(
     extent, robot = target.extent, terrain.robot
     centre, body = np.array(extent.centre[:2]), body_of(terrain, extent)
     window, grid = terrain.grid.around(centre, within_m + extent.width_m / 2 + robot.length_m)
-    spots = grid.centres(2 * np.argwhere(terrain.passable[window][::2, ::2]))
+    tried_cells = terrain.clearance_m[window] < _NOOK_M
+    tried_cells[::3, ::3] = True
+    spots = grid.centres_of(terrain.passable[window] & tried_cells)
     metres = terrain.metres_from(pose.xy)[terrain.coarse.at(spots)]
     gaps = _nearest(spots, body)
     usable = np.isfinite(metres) & (gaps >= _NEAREST_M) & (gaps <= within_m)
@@ -72,15 +76,15 @@ def find_vantage(
     untried_rad = np.abs(wrap(yaws[:, None] - known_sides)).min(axis=1)
     # A tall object is mapped as wall. From a new side, so is the wall that it stands against.
     own_m = np.where(untried_rad < _OTHER_SIDE_RAD, spare_m + 0.1, 0.0)
-    walls = terrain.walls & terrain.obstacles
-    walled = heights_along(terrain.grid, walls, spots, centre, own_m)[0].any(axis=1)
-    tops, shares = heights_along(terrain.grid, terrain.tops_m, spots, centre, spare_m)
+    walls = terrain.walls[window] & terrain.obstacles[window]
+    walled = heights_along(grid, walls, spots, centre, own_m)[0].any(axis=1)
+    tops, shares = heights_along(grid, terrain.tops_m(window), spots, centre, spare_m)
     aim_m = min(extent.low[2] + 0.7 * extent.height_m, 1.1)
     hidden = (tops > eye_m + shares * (aim_m - eye_m)).any(axis=1)
     cost = (
         metres
         + _HIDDEN * hidden
-        + _ASKEW * (askew != 0)
+        + _ASKEW_PER_RAD * np.abs(askew)
         + _TRIED * np.maximum(1 - _nearest(spots, tried) / _ANOTHER_SPOT_M, 0)
         + _FAR_PER_M * np.maximum(gaps - 0.8 * within_m, 0)
         + _OUT_OF_FRAME * ((1 - framed) / 2) ** 2
@@ -97,7 +101,7 @@ def find_vantage(
 def body_of(terrain: Terrain, extent: Extent) -> Array:
     """(n, 2) points that are surely part of the object: its middle, and mapped cells near it."""
     window, grid = terrain.grid.around(extent.centre, extent.width_m / 2)
-    cells = grid.centres(np.argwhere(terrain.tops_m[window] > extent.low[2] + 0.03))
+    cells = grid.centres(np.argwhere(terrain.tops_m(window) > extent.low[2] + 0.03))
     half = np.subtract(extent.high, extent.low)[:2] / 2 + 1e-3
     inside = np.linalg.norm((cells - extent.centre[:2]) / half, axis=1) < 0.9
     return np.vstack([extent.centre[:2], cells[inside][::3]])

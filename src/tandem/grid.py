@@ -94,9 +94,11 @@ class Grid:
 
 
 def pooled(mask: Array, factor: int) -> Array:
-    """How many cells of a mask are set in each cell of the grid that is `factor` times coarser."""
-    sums = cv2.integral(mask.view(np.uint8))[::factor, ::factor]
-    return np.diff(np.diff(sums, axis=0), axis=1)
+    """How many cells of a mask are set in each cell of a grid up to 15 times coarser."""
+    nx, ny = (side // factor for side in mask.shape)
+    cells = mask[: nx * factor, : ny * factor].view(np.uint8)
+    rows = cells.reshape(nx, factor, ny * factor).sum(axis=1, dtype=np.uint8)
+    return np.asarray(sum(rows[:, column::factor] for column in range(factor)))
 
 
 def bridged(known: Array) -> Array:

@@ -9,6 +9,10 @@ from tandem_planner.options import Options
 
 _FITS, _MAY_FIT, _STANDS_OUT = 0.8, 0.3, 0.8
 """A candidate's chance of fitting the words: enough at once, or with this share of the belief."""
+_CHECKED = 0.62
+"""Enough for one that suits the words, and of whose kind no further look will tell more."""
+_LIKELIER_THAN_NOT, _DETOUR, _SPARE_M = 0.5, 1.2, 8.0
+"""The first is enough once the distance that is left only just reaches a candidate."""
 _NEARER_PER_M = 0.05
 _CRUMB = 2e-4
 
@@ -23,6 +27,11 @@ def first_to_settle(options: Options, settled: list[bool], bonus: Array) -> int 
     in_reach = metres < max(itinerary.path_left_m, 0.1)
     fits = (belief.weights[:-1] * in_reach)[:count]
     enough = np.where(belief.probabilities[:count] > _STANDS_OUT, _MAY_FIT, _FITS)
+    real = np.array([candidate.probability for candidate in belief.candidates])
+    checked = np.array(settled, bool) & (fits > _FITS * real)
+    enough = np.where(checked, np.minimum(enough, _CHECKED), enough)
+    last_chance = itinerary.path_left_m < _DETOUR * metres[:count] + _SPARE_M
+    enough = np.where(last_chance, np.minimum(enough, _LIKELIER_THAN_NOT), enough)
     if (fits > enough).any():
         worths = fits * (fits > enough) * np.exp(-_NEARER_PER_M * metres[:count])
         return int(np.argmax(worths * bonus[:count]))

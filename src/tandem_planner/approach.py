@@ -12,15 +12,19 @@ from tandem_planner.settings import PlannerSettings
 
 _SURE = 0.85
 """Below this probability of being the right kind of thing, a candidate gets a closer look first."""
+_SURE_UNASKED = 0.95
+"""The same where nobody will confirm it."""
+_STALE_S = 60.0
+"""Unseen for this long, it may have been moved, and odometry has drifted."""
 _LOOKS_BEFORE_ASKING = 2
-_MOST_VISITS = 4
-"""After this many, the robot stops insisting on a clear view."""
+_MOST_VISITS, _LAST_M = 4, 1.5
+"""After this many, or with this little left to walk, the robot stops insisting on a clear view."""
 _THERE_M, _THERE_RAD = 0.25, 0.35
 _FACING_RAD = 0.47
-_ARRIVAL_SLACK_M = 0.1
-_FURTHER_M = (0.0, 0.13, 0.26, 0.5)
+_ARRIVAL_SLACK_M = 0.06
+_FURTHER_M = (0.0, 0.12, 0.22, 0.32, 0.5)
 """Where no spot is as near as wanted, these are tried in turn."""
-_WAY_ROUND_M, _MOST_DETOURS = 4.0, 12
+_WAY_ROUND_M, _LONGEST_DETOUR_M, _MOST_DETOURS = 4.0, 15.0, 12
 
 
 class Approaches:
@@ -29,6 +33,7 @@ class Approaches:
     def __init__(self, settings: PlannerSettings) -> None:
         self._settings = settings
         self._visits: dict[int, list[Point2]] = defaultdict(list)
+        self._visits_while_fresh: Counter[int] = Counter()
         self._detours: Counter[int] = Counter()
         self._blind: dict[int, set[Point2]] = defaultdict(set)
         self._owned: set[int] = set()
@@ -48,21 +53,32 @@ class Approaches:
 
     def settled(self, candidate: Instance, situation: Situation) -> bool:
         """Whether another look would tell no more about what kind of thing it is."""
-        looks = _LOOKS_BEFORE_ASKING if self._settings.limits.questions else _MOST_VISITS
-        looked = len(self._visits[candidate.id]) >= looks
+        may_ask = self._settings.limits.questions > 0
+        looked = len(self._visits[candidate.id]) >= (
+            _LOOKS_BEFORE_ASKING if may_ask else _MOST_VISITS
+        )
         asked = situation.facts.confirmations_of(candidate.extent)
         answered = any(fact.reading.yes is not None for fact in asked)
-        return candidate.probability >= _SURE or looked or answered
+        sure = candidate.probability >= (_SURE if may_ask else _SURE_UNASKED)
+        return (sure and not self._stale(candidate, situation)) or looked or answered
 
     def stand(self, candidate: Instance, situation: Situation, to_ask: bool = False) -> Pose | None:
         """Where to be in order to ask about a candidate, or to stop at it.
 
         That is the robot's own pose if this one will do, and None if it cannot get near.
-        One that is only remembered never will do: it is seen again, or given up after two looks.
+        For one that is only remembered, none will do: it is seen again, or given up.
         """
         stand = self._stand(candidate, situation, to_ask)
-        looked = len(self._visits[candidate.id]) >= _LOOKS_BEFORE_ASKING
-        return None if candidate.remembered and (looked or stand == situation.pose) else stand
+        if not self._stale(candidate, situation):
+            self._visits_while_fresh[candidate.id] = len(self._visits[candidate.id])
+            return stand
+        in_vain = len(self._visits[candidate.id]) - self._visits_while_fresh[candidate.id]
+        return None if in_vain >= _MOST_VISITS or stand == situation.pose else stand
+
+    def _stale(self, candidate: Instance, situation: Situation) -> bool:
+        """Whether nothing but memory says that it is there. One that can be asked about is not."""
+        old = situation.observed_s - candidate.last_seen_s > _STALE_S
+        return candidate.remembered or (old and self._settings.limits.questions == 0)
 
     def _stand(self, candidate: Instance, situation: Situation, to_ask: bool) -> Pose | None:
         settings, executor, pose = self._settings, situation.executor, situation.pose
@@ -76,7 +92,7 @@ class Approaches:
         if to_ask and candidate.probability >= _SURE and not asked and not visits:
             reaches = [settings.confirm_within_m]
 
-        insisting = len(visits) < _MOST_VISITS
+        insisting = len(visits) < _MOST_VISITS and situation.path_left_m > _LAST_M
         last_seen_here = pose.distance_to(candidate.seen_from[-1]) < _THERE_M
         just_seen = last_seen_here and candidate.last_seen_s >= situation.observed_s
         shown = just_seen or not insisting or executor.in_view(candidate.extent)
@@ -98,7 +114,8 @@ class Approaches:
                 vantage = executor.vantage(candidate, reach_m, shut, visits)
             # The robot stops a little off a vantage. Sent there again, it would not move.
             spent = visits if not content else visits[-1:] * (range_m < math.inf)
-            if vantage and all(vantage.distance_to(at) > _THERE_M for at in spent):
+            apart_m = 2 * _ARRIVAL_SLACK_M if content else _THERE_M
+            if vantage and all(vantage.distance_to(at) > apart_m for at in spent):
                 return vantage
             nearest = nearest or (pose if here else vantage)
         return nearest or self._where_it_was_seen(candidate, situation)
@@ -121,12 +138,12 @@ class Approaches:
         self, candidate: Instance, stand: Pose, places: Sequence[Place], situation: Situation
     ) -> Place | None:
         """A place from which to map a nearer spot than `stand`, if that is too far to stop at."""
-        centre, near_m = candidate.extent.centre, self._settings.stop_within_m + _FURTHER_M[1]
+        centre, near_m = candidate.extent.centre, self._settings.stop_within_m + _FURTHER_M[2]
         width_m = min(candidate.extent.width_m, category(candidate.category).width_m)
         range_m = stand.distance_to(centre) - width_m / 2
         if stand == situation.pose:
             range_m = min(range_m, situation.executor.range_to(candidate.extent))
-        if range_m <= near_m + _ARRIVAL_SLACK_M or self._detours[candidate.id] >= _MOST_DETOURS:
+        if range_m <= near_m or self._detours[candidate.id] >= _MOST_DETOURS:
             return None
         metres = situation.executor.walking_distances(
             [situation.pose.xy, *(p.position for p in places)]
@@ -137,7 +154,7 @@ class Approaches:
             if place.unexplored_m2 > 0.1
             and min(math.dist(at, centre[:2]) for at in (place.position, place.focus))
             < _WAY_ROUND_M
-            and 3 * way_m + _WAY_ROUND_M < situation.path_left_m
+            and 2 * way_m + 1 < min(situation.path_left_m, _LONGEST_DETOUR_M)
         ]
         self._detours[candidate.id] += 1
         return min(useful, key=lambda option: option[0])[1] if useful else None

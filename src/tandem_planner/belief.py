@@ -5,6 +5,7 @@ look-alikes are scattered at random, the chance that the wanted one is at a hypo
 share of the total weight. docs/belief.md derives this.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -12,7 +13,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from tandem.arrays import Array
-from tandem.geometry import Extent
+from tandem.geometry import Extent, Point2
 from tandem.places import Instance, Place
 from tandem.roles import Executor, Memory
 from tandem.vocabulary import (
@@ -33,6 +34,7 @@ _OUT_OF_SIGHT = 0.03
 _NEVER = 1e-4
 """Not zero, so that an answer which contradicts itself rules nothing out."""
 _TINY = 1e-30
+_NEAR_M = 8.0
 _WORTH_A_TURN = 0.08
 """A view with less than this share of the best one from its spot is left for later."""
 
@@ -72,11 +74,15 @@ class Belief:
         shares /= weights[:, None]
         return Belief(self.candidates, places, weights, shares @ self.colours, shares @ self.rooms)
 
-    def likeliest(self, candidates: int, places: int) -> "Belief":
-        """With at most so many of each. The others' weight goes to the last hypothesis."""
+    def likeliest(self, candidates: int, places: int, here: Point2) -> "Belief":
+        """With at most so many of each. The others' weight goes to the last hypothesis.
+
+        Near places come first among equals, or the robot would pass the doors of a large floor.
+        """
         count = len(self.candidates)
         seen = np.argsort(-self.weights[:count], kind="stable")[:candidates]
-        unseen = np.argsort(-self.weights[count:-1], kind="stable")[:places]
+        away_m = np.array([math.dist(place.position, here) for place in self.places])
+        unseen = np.argsort(-self.weights[count:-1] / (away_m + _NEAR_M), kind="stable")[:places]
         rows = np.concatenate([seen, count + unseen, [-1]])
         weights = self.weights[rows]
         weights[-1] += np.delete(self.weights, rows).sum()

@@ -46,7 +46,10 @@ class BeliefNavigator:
         if self.shown_absent(options, situation):
             return Decision(NotFound(), "", options.belief)
         best, act = self.choose(options, situation)
-        if best is None:
+        if best is None and options.out_of_reach:
+            reason = "What is left to check lies beyond the distance limit."
+            step = Decision(GiveUp(spent=True), reason)
+        elif best is None:
             reason = wording.why_give_up(options.belief, options.itinerary, situation)
             step = Decision(GiveUp(), reason)
         else:
@@ -82,7 +85,10 @@ class BeliefNavigator:
         if last and situation.pose.distance_to(last) > _SAME_GOAL_M / 2:
             bonus += [_COMMITMENT * (math.dist(at, last) < _SAME_GOAL_M) for at in options.stands]
         if self._any_will_do:
-            settled = [self._approaches.settled(c, situation) for c in belief.candidates]
+            settled = [
+                self._approaches.settled(candidate, situation) or stand == situation.pose.xy
+                for candidate, stand in zip(belief.candidates, options.stands, strict=False)
+            ]
             return first_to_settle(options, settled, bonus), Act.STOP
         worths, acts = options.itinerary.worths(belief.weights, belief.weights)
         hopeful = worths > _HOPELESS * belief.weights.sum()
@@ -131,6 +137,7 @@ class BeliefNavigator:
         if (
             stand
             and not to_ask
+            and (stand == situation.pose or self._approaches.settled(candidate, situation))
             and (detour := self._approaches.way_round(candidate, stand, belief.places, situation))
         ):
             reason = f"Looking for a way to get nearer to {name}: {chance:.0%} that it is the one."

@@ -65,6 +65,9 @@ class NotFound:
 class GiveUp:
     """End without an object."""
 
+    spent: bool = False
+    """A limit ended the search, so no evidence makes it NOT FOUND."""
+
 
 @dataclass(frozen=True)
 class Decision:

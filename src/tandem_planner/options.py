@@ -18,6 +18,7 @@ LEAST_PROBABILITY = 0.015
 _MOST_CANDIDATES, _MOST_PLACES = 12, 24
 _METRES_PER_UNEXPLORED_M2 = 0.3
 _METRES_PER_LOOK = 0.1
+_MATTERS = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +30,13 @@ class Options:
     stands: list[Point2]
     aims: list[Point2]
 
+    @property
+    def out_of_reach(self) -> bool:
+        """Whether the distance limit keeps the robot from a hypothesis that matters."""
+        metres, chances = self.itinerary.metres[-1, :-1], self.belief.probabilities[:-1]
+        beyond = np.isfinite(metres) & (metres > self.itinerary.path_left_m)
+        return bool(chances[beyond].sum() > _MATTERS)
+
 
 def lay_out(situation: Situation, approaches: Approaches, settings: PlannerSettings) -> Options:
     """Gather the hypotheses, weigh them, and measure the ways between them."""
@@ -37,7 +45,7 @@ def lay_out(situation: Situation, approaches: Approaches, settings: PlannerSetti
     seen = [candidate for candidate in seen if candidate.probability > LEAST_PROBABILITY]
     views = situation.places if settings.free_space else _without_clearance(situation.places)
     belief = believe(seen, views, facts, memory, executor, settings)
-    belief = belief.by_spot().likeliest(_MOST_CANDIDATES, _MOST_PLACES)
+    belief = belief.by_spot().likeliest(_MOST_CANDIDATES, _MOST_PLACES, situation.pose.xy)
     candidates, places, pose = belief.candidates, belief.places, situation.pose
 
     vantages = [approaches.stand(candidate, situation) for candidate in candidates]

@@ -24,7 +24,7 @@ class Recovery:
 
     def review(self, decision: Decision, situation: Situation) -> Decision:
         """A navigator that stops searching gets the verdict that the evidence supports."""
-        if not isinstance(decision.action, NotFound | GiveUp):
+        if decision.action not in (NotFound(), GiveUp(spent=False)):
             return decision
         evidence = examine(situation, self._settings)
         if evidence.suffices(self._settings.miss_chance):

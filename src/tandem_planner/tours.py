@@ -14,6 +14,7 @@ from scipy.special import expit
 from tandem.arrays import Array, compiled
 
 _NO_WAY_M = 1e6
+_DELAY, _DOUBT = 0.3, 0.15
 _CURIOSITY = 0.02
 """What searching a place is worth when nothing found there could be told from a look-alike."""
 
@@ -50,10 +51,11 @@ class Itinerary:
         """
         ranked = np.argsort(-chances[:-1], kind="stable")
         orders, walked_m = _tours(ranked, chances, np.minimum(self.metres, _NO_WAY_M), self.dwell_m)
-        # Estimates of distance err, more so the further ahead they reach.
-        doubt_m = 0.12 * np.minimum(walked_m, self.path_left_m + 10) + 0.2
+        # A search walks further than its plan, and more so the further ahead that reaches.
+        beyond_m = np.minimum(walked_m - walked_m[:, :1], 2 * self.path_left_m + 10)
+        doubt_m = 0.12 * np.minimum(walked_m, self.path_left_m + 10) + 0.2 + _DOUBT * beyond_m
         discounts = np.exp(-self.metre_cost * walked_m) * expit(
-            (self.path_left_m - walked_m) / doubt_m
+            (self.path_left_m - walked_m - _DELAY * beyond_m) / doubt_m
         )
         return _worths(
             orders,

@@ -34,10 +34,8 @@ def why_ask(asking: str, appraisal: Appraisal) -> str:
 
 
 def why_give_up(belief: Belief, itinerary: Itinerary, situation: Situation) -> str:
-    """The reason that no step is worth taking."""
+    """The reason that no step is worth taking, when no limit is."""
     facts, metres, chances = situation.facts, itinerary.metres[-1, :-1], belief.probabilities[:-1]
-    if chances[np.isfinite(metres) & (metres > situation.path_left_m)].sum() > 0.1:
-        return "What is left to check lies beyond the distance limit."
     real = [
         n
         for n, candidate in enumerate(belief.candidates)

@@ -62,7 +62,8 @@ def test_new_views_help_but_less_than_independent_ones(score, count):
 
 def test_only_a_frame_that_could_have_shown_it_is_a_miss():
     hit = view(0, seen())
-    assert sureness(hit, view(1), view(2), view(3)) < 0.35 < 0.65 < sureness(hit)
+    missed = [sureness(hit, *map(view, range(1, count))) for count in (1, 2, 6)]
+    assert missed[0] > missed[1] + 0.05 > missed[2] + 0.15
     for blind in (view(1, depth=0.8), view(1, depth=0.0), view(1, queried=("lamp",))):
         assert sureness(hit, blind) == sureness(hit)
 
@@ -71,6 +72,15 @@ def test_a_rival_label_and_a_wrong_size_count_against_it():
     alone = sureness(view(0, seen()))
     assert sureness(view(0, seen(), seen("lamp", 0.9, size_m=0.45))) < alone / 2
     assert sureness(view(0, seen(size_m=1.5))) < alone / 2
+
+
+def test_a_box_on_part_of_a_like_thing_is_doubted_but_not_one_on_furniture():
+    def within(name):
+        whole = Extent((-0.25, -0.25, 0.3), (0.25, 0.25, 1.1))
+        other = Sighting(Detection(name, 0.8, (60, 0, 180, 150)), whole, 2.0, 0.6)
+        return sureness(view(0, seen(), other))
+
+    assert within("lamp") < 0.6 < within("bookshelf") == sureness(view(0, seen()))
 
 
 def test_two_boxes_in_one_frame_are_two_objects():

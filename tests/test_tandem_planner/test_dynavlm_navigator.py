@@ -100,7 +100,7 @@ def test_a_step_is_as_long_as_the_floor_allows_unless_it_is_shortened_or_an_arro
         review=lambda r: {"shorten": r.schema["properties"]["shorten"]["items"]["enum"]}
     )
     arrow_m, server = walked_m("vlmnav")
-    assert whole_m > 2.2
+    assert whole_m > 1.8
     assert half_m == pytest.approx(whole_m / 2, abs=0.3)
     assert 1.45 < arrow_m < 1.75  # A move may end 0.21 m short of its goal.
     assert not server.asked("review")

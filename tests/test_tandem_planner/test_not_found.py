@@ -10,6 +10,7 @@ from model_scripts import playing, select
 from stages import put, rig_in, two_rooms
 from tandem.dialogue import Reading
 from tandem.geometry import Pose
+from tandem.sensing import Percept
 from tandem_planner.decisions import Decision, GiveUp, NotFound
 from tandem_planner.findings import Evidence
 from tandem_planner.mission import Mission
@@ -52,7 +53,7 @@ def test_it_searches_the_named_room_and_reports_its_evidence(furniture, open_pla
     evidence = outcome.evidence
     assert outcome.verdict == "not_found"
     assert evidence.rooms_searched == 1
-    assert evidence.floor_m2 == pytest.approx(16, abs=5)
+    assert evidence.floor_m2 == pytest.approx(16, abs=7 if open_plan else 4)
     assert evidence.coverage > 0.65 > 0.4 > evidence.miss_chance
     assert [other.differs for other in evidence.look_alikes] == [Reading(room="bedroom")]
     for words in ("no backpack in the kitchen", "one in the bedroom", "above the camera"):
@@ -99,6 +100,27 @@ def test_no_navigator_can_declare_it_without_the_evidence(furniture):
     hasty = SimpleNamespace(decide=lambda _: Decision(next(steps), "Not there."))
     outcome = search(flat(furniture), "the guitar in the kitchen", navigator=hasty)
     assert (outcome.verdict, outcome.evidence) == ("gave_up", None)
+
+
+def test_a_search_that_a_limit_ended_is_never_not_found(furniture):
+    def spent_at_the_end(situation):
+        decision = rules.decide(situation)
+        return (
+            Decision(GiveUp(spent=True), "Too far.") if decision.action == NotFound() else decision
+        )
+
+    rules = NAVIGATORS["belief"].rules(PlannerSettings(limits={"questions": 0}))
+    navigator = SimpleNamespace(decide=spent_at_the_end)
+    outcome = search(flat(furniture), "the guitar in the kitchen", navigator=navigator)
+    assert (outcome.verdict, outcome.reason) == ("gave_up", "Too far.")
+
+
+def test_what_was_seen_long_ago_is_seen_again_before_it_is_found(furniture):
+    rig = flat(furniture)
+    assert search(rig, "the backpack").verdict == "found"
+    rig.grounder._detector = SimpleNamespace(detect=lambda *_: Percept((), {}))
+    rig.body.time_s += 100
+    assert search(rig, "the backpack", path_m=8).verdict != "found"
 
 
 @pytest.mark.mllm

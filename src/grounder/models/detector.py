@@ -23,7 +23,7 @@ _OUTSCORED = 0.2
 """A box is no proposal if it scores under this share of another label's score for it."""
 _CHECKED = (0.8, 0.48, 0.72)
 """A checked box's log odds: a constant, and weights for those of the detector and the encoder."""
-_UNCHECKED_BIAS = 0.9
+_UNCHECKED_BIAS = 0.3
 _LEAST_SCORE = 0.12
 _ROOM_TEMPERATURE = 1.5
 _RECOGNISED = 0.55

@@ -36,7 +36,7 @@ class Fallback:
                 return decision
         if self._spare is None:
             self._resting, self.gave_up = 0, self._in_a_row >= _MOST_FAILURES
-            action = GiveUp() if self.gave_up else Look(())
+            action = GiveUp(spent=True) if self.gave_up else Look(())
             return Decision(action, f"{MODEL_FAILED}: {self._cause}.")
         self._resting -= 1
         self._model.usage += Usage(fallback_steps=1)
