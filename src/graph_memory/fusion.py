@@ -14,6 +14,7 @@ from tandem.sensing import Observation, PixelBox, Sighting, detection_chance, ne
 from tandem.vocabulary import category
 
 MISS_RANGE_M = 5.0
+_FORGOTTEN_AFTER_S, _HOPELESS_LOG_ODDS = 1500.0, -2.0
 
 
 class Fusion:
@@ -40,6 +41,8 @@ class Fusion:
                     track.miss(chance, observation)
         for name in dict.fromkeys(s.detection.category for s in observation.sightings):
             self._merge_twins(self._tracks[name])
+        for tracks in self._tracks.values():
+            tracks[:] = [track for track in tracks if not _disproved(track, observation.stamp_s)]
 
     def _match(self, sighting: Sighting, matched: dict[int, PixelBox]) -> Track:
         """The sighting's track, new if need be. Two boxes apart in one frame are two objects."""
@@ -65,6 +68,10 @@ class Fusion:
                     earlier.absorb(later)
                     tracks.remove(later)
                     break
+
+
+def _disproved(track: Track, now_s: float) -> bool:
+    return now_s - track.last_seen_s > _FORGOTTEN_AFTER_S and track.log_odds < _HOPELESS_LOG_ODDS
 
 
 def _could_be_one(one: Extent, other: Extent, name: str, slack_m: float) -> bool:

@@ -1,7 +1,9 @@
 """The memory role."""
 
 import time
+from collections import defaultdict, deque
 from collections.abc import Sequence
+from itertools import chain
 
 import networkx as nx
 
@@ -36,6 +38,8 @@ _GRAPH_M = 25.0
 """The graph holds the remembered objects that are this near to the robot."""
 _MOST_REMEMBERED = 100
 """Of one category. A query gives the nearest."""
+_MOST_VOTES, _MOST_BLOCKED = 30, 200
+"""The latest are kept: of votes in each square metre, and of blocked directions in all."""
 
 
 class GraphMemory:
@@ -46,8 +50,8 @@ class GraphMemory:
 
     def __init__(self, settings: MemorySettings, file: MemoryFile | None = None) -> None:
         self._fusion = Fusion(settings)
-        self._votes: list[RoomVote] = []
-        self._blocked: list[BlockedDirection] = []
+        self._votes: dict[Point2, deque[RoomVote]] = defaultdict(lambda: deque(maxlen=_MOST_VOTES))
+        self._blocked: deque[BlockedDirection] = deque(maxlen=_MOST_BLOCKED)
         self._snapshot: MapSnapshot | None = None
         self._notes = notes.Notes()
         self._names: list[PlaceName] = []
@@ -64,7 +68,8 @@ class GraphMemory:
     def on_observation(self, observation: Observation) -> None:
         self._fusion.add(observation)
         self._instances = None
-        self._votes.append(RoomVote.of(observation.focus, observation.rooms))
+        x, y = focus = observation.focus
+        self._votes[x // 1, y // 1].append(RoomVote.of(focus, observation.rooms))
         self._here, self._map_is_news = observation.pose.xy, True
         if self._past:
             self._past.on_observation(observation, self._seen())
@@ -171,7 +176,7 @@ class GraphMemory:
         return standing([*(self._recall.names if self._recall else ()), *self._names])
 
     def _context(self, instances: Sequence[Instance]) -> Context:
-        votes = [*(self._recall.votes if self._recall else ()), *self._votes]
+        votes = [*(self._recall.votes if self._recall else ()), *chain(*self._votes.values())]
         return Context(votes, instances, self._snapshot, self._places())
 
     def _known(self, points: Sequence[Point2], within_m: float) -> list[Instance]:

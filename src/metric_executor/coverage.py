@@ -1,5 +1,7 @@
 """What the detector has seen, and from how close. Only Observations count, never raw depth."""
 
+import math
+from collections import deque
 from dataclasses import dataclass
 
 import cv2
@@ -23,6 +25,9 @@ _ANOTHER_SPOT_M = 0.4
 """A second look at a cell counts only from this far away from the last."""
 _IN_PASSING = 0.7
 """What a look counts for if the thing was noted then, but not wanted: it got less care."""
+_IDLE_S, _HALF_LIFE_S = 120.0, 600.0
+"""While the robot has no goal, people move things, and what it searched counts for less."""
+_MOST_POSES = 3000
 _SIGHT_LINE_M, _FAR_M = 1.0, 3.0
 _WALL_BLUR, _VAGUE_TOP_M = np.ones((3, 3), np.uint8), 0.5
 _OPEN_CELLS = 10
@@ -55,9 +60,10 @@ class Coverage:
     """For each coarse cell, how many frames showed it from each band of range."""
 
     def __init__(self) -> None:
-        self.poses: list[Pose] = []
+        self.poses: deque[Pose] = deque(maxlen=_MOST_POSES)
         """Where the robot has looked from, or tried to."""
         self._grid: Grid | None = None
+        self._stamp_s = math.inf
         self._looks = np.zeros((len(_BAND_EDGES_M), 0, 0), np.float32)
         self._last_from = np.zeros((2, 0, 0), np.float32)
         self._watch: Watch | None = None
@@ -71,6 +77,9 @@ class Coverage:
         coarse = occupancy.grid.coarser(COARSE)
         self._fit(coarse)
         self._follow(observation.watch)
+        idle_s, self._stamp_s = observation.stamp_s - self._stamp_s, observation.stamp_s
+        if idle_s > _IDLE_S:
+            self._fade(0.5 ** (idle_s / _HALF_LIFE_S))
         self.poses.append(observation.pose)
         window, grid = coarse.around(observation.pose.xy, _BAND_EDGES_M[-1])
         spots = grid.all_centres().reshape(-1, 2)
@@ -103,9 +112,14 @@ class Coverage:
         if before.wanted == watch.wanted or watch.wanted in before.categories:
             noted = tuple(name for name in before.categories if name in noted)
         if before.wanted != watch.wanted:
-            self._looks *= _IN_PASSING if watch.wanted in before.categories else 0
-            self._last_from[:], self.poses = np.inf, []
+            self._fade(_IN_PASSING if watch.wanted in before.categories else 0)
         self._watch = Watch(watch.wanted, noted)
+
+    def _fade(self, share: float) -> None:
+        """The looks so far count for this share, and every view is worth taking again."""
+        self._looks *= share
+        self._last_from[:] = np.inf
+        self.poses.clear()
 
     def missed(self, size_m: float) -> Array:
         """For each cell, the chance that an object of this size there has gone undetected."""

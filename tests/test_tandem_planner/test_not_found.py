@@ -115,6 +115,14 @@ def test_a_search_that_a_limit_ended_is_never_not_found(furniture):
     assert (outcome.verdict, outcome.reason) == ("gave_up", "Too far.")
 
 
+def test_a_search_of_hours_ago_is_no_evidence(furniture):
+    rig, goal = flat(furniture), "the guitar in the bedroom"
+    assert search(rig, goal).verdict == "not_found"
+    assert search(rig, goal, path_m=0.3).verdict == "not_found"
+    rig.body.time_s += 3 * 3600
+    assert search(rig, goal, path_m=0.3).verdict == "gave_up"
+
+
 def test_what_was_seen_long_ago_is_seen_again_before_it_is_found(furniture):
     rig = flat(furniture)
     assert search(rig, "the backpack").verdict == "found"
