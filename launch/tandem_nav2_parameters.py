@@ -45,7 +45,7 @@ def fitted(distro, config="", namespace="", sim_time=False):
 def _robot(config):
     """The numbers under `robot`. A faulty file is left for Tandem's nodes to explain."""
     try:
-        robot = yaml.safe_load(Path(config).expanduser().read_text())["robot"]
+        robot = yaml.safe_load(Path(config).expanduser().read_bytes())["robot"]
         return {name: float(value) for name, value in robot.items()}
     except (OSError, yaml.YAMLError, AttributeError, LookupError, TypeError, ValueError):
         return {}

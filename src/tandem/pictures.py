@@ -9,6 +9,7 @@ from PIL import Image, ImageOps
 
 from tandem.arrays import Array
 from tandem.errors import BadInput
+from tandem.files import read_bytes
 
 MAX_PICTURE_BYTES, MAX_PICTURE_PIXELS = 10_000_000, 25_000_000
 _CROP_MARGIN = 0.25
@@ -40,18 +41,17 @@ def to_jpeg(rgb: Array, longest_px: int | None = None, quality: int = 90) -> byt
 
 def read_picture(path: Path) -> Array:
     """(h, w, 3) RGB from a file."""
+    content = read_bytes(path, MAX_PICTURE_BYTES, "a picture")
     try:
-        with path.open("rb") as file:
-            content = file.read(MAX_PICTURE_BYTES + 1)
-        if len(content) > MAX_PICTURE_BYTES:
-            raise BadInput(f"a picture may hold at most {MAX_PICTURE_BYTES:,} bytes")
         return decoded(content)
-    except (OSError, BadInput) as error:
-        raise BadInput(f"{path}: {getattr(error, 'strerror', error)}") from error
+    except BadInput as error:
+        raise BadInput(f"{path}: {error}") from error
 
 
 def decoded(content: bytes) -> Array:
     """(h, w, 3) RGB from a JPEG or a PNG: upright, and on white where it is transparent."""
+    if len(content) > MAX_PICTURE_BYTES:
+        raise BadInput(f"a picture may hold at most {MAX_PICTURE_BYTES:,} bytes")
     try:
         with (
             warnings.catch_warnings(),
@@ -61,6 +61,8 @@ def decoded(content: bytes) -> Array:
             if picture.width * picture.height > MAX_PICTURE_PIXELS:
                 raise BadInput(f"a picture may have at most {MAX_PICTURE_PIXELS:,} pixels")
             upright = ImageOps.exif_transpose(picture)
+            if upright.mode.startswith("I"):  # Converting 16-bit grey would clip it to white.
+                upright = Image.fromarray((np.asarray(upright) >> 8).astype(np.uint8))
             if upright.has_transparency_data:
                 white = Image.new("RGBA", upright.size, "white")
                 upright = Image.alpha_composite(white, upright.convert("RGBA"))

@@ -9,9 +9,10 @@ import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError, ValidationInfo, field_validator
 from pydantic_core import ErrorDetails, PydanticCustomError
 
-from tandem.errors import BadInput
+from tandem.errors import BadInput, first_line
+from tandem.files import MAX_YAML_BYTES, read_bytes
+from tandem.text import printable
 
-MAX_FILE_BYTES = 100_000
 SECTIONS = (
     "robot",
     "planner",
@@ -50,7 +51,11 @@ _Settings = TypeVar("_Settings", bound=Section)
 
 
 class _Loader(yaml.SafeLoader):
-    """Refuses a repeated key, which YAML would drop in silence."""
+    """Refuses a repeated key, which YAML would drop in silence, and has no octal or dates."""
+
+    def _whole_number(self, node: yaml.ScalarNode) -> int:
+        decimal = node.value.lstrip("+-").isdigit()
+        return int(node.value) if decimal else self.construct_yaml_int(node)
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         seen = set()
@@ -62,21 +67,22 @@ class _Loader(yaml.SafeLoader):
         return super().construct_mapping(node, deep)
 
 
+_Loader.add_constructor("tag:yaml.org,2002:int", _Loader._whole_number)
+_Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda _, node: node.value)
+
+
 def read_overrides(path: Path) -> Any:
     """The content of a settings file."""
+    content = read_bytes(path, MAX_YAML_BYTES, "a YAML file")
     try:
-        with path.open("rb") as file:
-            content = file.read(MAX_FILE_BYTES + 1)
-        if len(content) > MAX_FILE_BYTES:
-            raise BadInput(f"{path}: a settings file may hold at most {MAX_FILE_BYTES:,} bytes")
         return yaml.load(content, _Loader) or {}
-    except OSError as error:
-        raise BadInput(f"{path}: {error.strerror}") from error
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise BadInput(f"{path}, line {line}: {error.problem}") from error
     except (yaml.YAMLError, RecursionError) as error:
         raise BadInput(f"{path}: not YAML in UTF-8 or UTF-16") from error
+    except (ValueError, TypeError, KeyError) as error:  # PyYAML lets these out, as for "!!int x".
+        raise BadInput(f"{path}: a value cannot be read: {first_line(error)}") from error
 
 
 def overlaid(base: Any, overrides: Any) -> Any:
@@ -128,7 +134,8 @@ def _explain(kind: Any, problem: ErrorDetails) -> str:
     if problem["type"] not in {"extra_forbidden", "model_type"}:
         value = problem["input"]
         shown = f"a {type(value).__name__}" if isinstance(value, list | dict) else repr(value)
-        return f"{key} cannot be {shown}: {problem['msg'].replace('Input should', 'it must')}"
+        rule = problem["msg"].replace("Input should", "it must")
+        return f"{key} cannot be {printable(shown, 80)}: {rule}"
     unknown = problem["type"] == "extra_forbidden"
     for name in problem["loc"][:-1] if unknown else problem["loc"]:
         kind = kind.model_fields[name].annotation

@@ -1,14 +1,13 @@
 """Reads the texts in the annotation files of R2R, REVERIE, RxR, CVDN and SOON."""
 
-import gzip
 import json
-import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from tandem.errors import BadInput, first_line
+from tandem.files import read_json_text
 
 _SOON_WHOLE = 4
 """A SOON instruction is a list of parts. This one joins the four before it."""
@@ -44,32 +43,23 @@ def read_corpus(path: Path) -> list[Passage]:
 
 
 def _records(path: Path) -> list[Any]:
+    text = read_json_text(path, "a corpus")
     try:
-        content = path.read_bytes()
-        content = gzip.decompress(content) if content.startswith(b"\x1f\x8b") else content
-        text = content.decode(json.detect_encoding(content))
-        try:
-            whole = json.loads(text)
-        except json.JSONDecodeError as error:
-            if error.msg != "Extra data":
-                raise
-            return [
-                _line(path, n, line) for n, line in enumerate(text.split("\n"), 1) if line.strip()
-            ]
-    except (OSError, EOFError, zlib.error) as error:
-        raise BadInput(
-            f"{path}: {getattr(error, 'strerror', None) or first_line(error)}"
-        ) from error
+        whole = json.loads(text)
     except (ValueError, RecursionError) as error:
-        raise BadInput(f"{path} is not JSON or JSON Lines: {first_line(error)}") from error
+        if getattr(error, "msg", None) != "Extra data":
+            raise BadInput(f"{path} is not JSON or JSON Lines: {first_line(error)}") from error
+        return [_line(path, n, line) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
     return whole if isinstance(whole, list) else [whole]
 
 
 def _line(path: Path, number: int, line: str) -> Any:
     try:
         return json.loads(line)
-    except json.JSONDecodeError as error:
-        raise BadInput(f"{path}, line {number}: {error.msg}") from error
+    except (ValueError, RecursionError) as error:
+        raise BadInput(
+            f"{path}, line {number}: {getattr(error, 'msg', first_line(error))}"
+        ) from error
 
 
 def _passages(record: dict[str, Any]) -> Iterator[Passage]:

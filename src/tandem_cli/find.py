@@ -9,8 +9,6 @@ import click
 from tandem.errors import BadInput
 from tandem_cli.common import json_option, model_summary, needing_ros
 
-_MAX_PICTURE_BYTES = 10_000_000
-
 
 @click.command()
 @click.argument("goal", nargs=-1)
@@ -24,15 +22,18 @@ _MAX_PICTURE_BYTES = 10_000_000
 @json_option
 def find(goal: tuple[str, ...], picture: BinaryIO | None, namespace: str, as_json: bool) -> int:
     """Send a goal to the running ROS graph, and answer its questions here."""
-    content = picture.read(_MAX_PICTURE_BYTES + 1) if picture else b""
+    from tandem.pictures import MAX_PICTURE_BYTES, decoded
+
+    content = picture.read(MAX_PICTURE_BYTES + 1) if picture else b""
     if not "".join(goal).strip() and not content:
         raise BadInput("give a goal, such as 'the red vase', or a --picture")
-    if len(content) > _MAX_PICTURE_BYTES:
-        raise BadInput(f"a picture may hold at most {_MAX_PICTURE_BYTES:,} bytes")
+    if content:
+        decoded(content)  # A wrong file is refused before the graph is looked for.
     with needing_ros():
         from oracle_bridge.ros.console import Console
 
-    result = Console(namespace, partial(click.echo, err=as_json)).find(" ".join(goal), content)
+    text = " ".join(goal).encode(errors="replace").decode()  # ROS carries only valid UTF-8.
+    result = Console(namespace, partial(click.echo, err=as_json)).find(text, content)
     if result["error"] == "BAD_GOAL":
         raise BadInput(result["reason"])
     verdict = (result["verdict"] or "failed").replace("_", " ").upper()

@@ -1,5 +1,6 @@
 """The entry point: it turns every failure into one line and an exit status."""
 
+import io
 import math
 import os
 import signal
@@ -87,6 +88,8 @@ def main() -> None:
     """Run the command line."""
     # The matrices are small, and idle BLAS threads would spin on the cores that the models need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors == "strict":
+        sys.stdout.reconfigure(errors="backslashreplace")  # For a goal or a path in any encoding.
     interrupt = _Interrupter()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, interrupt)
@@ -103,6 +106,8 @@ def main() -> None:
         _fail("interrupted", 1)
     except OSError as error:
         _fail(first_line(error), 1)
+    except MemoryError:
+        _fail("this machine ran out of memory", 1)
     except ModuleNotFoundError as error:
         if error.name not in _EXTRAS:
             raise

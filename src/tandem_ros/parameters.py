@@ -32,7 +32,7 @@ class Parameters:
         self.declared: list[Any] = []
         """As messages."""
         self.config = self.option("config", "", "A YAML file of settings, as for `tandem demo`.")
-        self._file = read_overrides(Path(self.config)) if self.config else {}
+        self._file = read_overrides(Path(self.config).expanduser()) if self.config else {}
         for heading in self._file if isinstance(self._file, dict) else ["(no headings)"]:
             if heading not in SECTIONS:
                 raise BadInput(

@@ -8,8 +8,7 @@ from PIL import Image
 
 from tandem.arrays import Array
 from tandem.errors import BadInput, first_line
-
-MAX_PIXELS = 25_000_000
+from tandem.pictures import MAX_PICTURE_PIXELS
 
 
 def read_rgbd(colour: Path, depth: Path, depth_unit_m: float) -> tuple[Array, Array]:
@@ -36,17 +35,19 @@ def read_rgbd(colour: Path, depth: Path, depth_unit_m: float) -> tuple[Array, Ar
 
 
 def _read(path: Path) -> Image.Image:
-    too_large = BadInput(f"{path} is too large: an image may have at most {MAX_PIXELS:,} pixels")
+    too_large = BadInput(
+        f"{path} is too large: an image may have at most {MAX_PICTURE_PIXELS:,} pixels"
+    )
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", Image.DecompressionBombWarning)
             with Image.open(path) as image:
-                if image.width * image.height > MAX_PIXELS:
+                if image.width * image.height > MAX_PICTURE_PIXELS:
                     raise too_large
                 return image.copy()
     except Image.DecompressionBombError as error:
         raise too_large from error
-    except (OSError, SyntaxError) as error:
+    except (OSError, SyntaxError, ValueError) as error:
         raise BadInput(
             f"cannot read {path}: {getattr(error, 'strerror', None) or first_line(error)}"
         ) from error

@@ -8,6 +8,7 @@ from pathlib import Path
 import yaml
 
 from tandem.errors import BadInput
+from tandem.files import MAX_YAML_BYTES, read_bytes
 from tandem.text import printable
 
 MARKS = "marks.yaml"
@@ -54,12 +55,10 @@ def add_marks(folder: Path, notes: Mapping[int, str], marks: Mapping[int, bool])
 
 
 def _text(path: Path) -> tuple[str, str]:
+    content = read_bytes(path, MAX_YAML_BYTES, "a YAML file") if path.exists() else b""
     try:
-        content = path.read_bytes() if path.exists() else b""
         encoding = json.detect_encoding(content)
         return content.decode(encoding), encoding
-    except OSError as error:
-        raise BadInput(f"{path}: {error.strerror}") from error
     except UnicodeError as error:
         raise BadInput(f"{path}: save it as UTF-8") from error
 

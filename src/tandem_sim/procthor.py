@@ -3,9 +3,7 @@
 ProcTHOR is left-handed with y up: its (x, z) is our (x, y), and it turns clockwise from +z.
 """
 
-import gzip
 import math
-import zlib
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
@@ -16,13 +14,12 @@ import shapely
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 from pydantic.alias_generators import to_camel
 
-from tandem.errors import BadInput, first_line
+from tandem.errors import BadInput
+from tandem.files import read_json_text
 from tandem.geometry import Point2, Point3, Pose
 from tandem_sim.placing import Placer
 from tandem_sim.scene import HALF_WALL_M, Item, Opening, Room, Scene
 
-MAX_BYTES = 2**30
-"""Of a file's text. ProcTHOR-10K's training split is within it."""
 MAX_SPAN_M = 100.0
 MAX_OBJECTS = 2000
 
@@ -119,7 +116,7 @@ class _Asset(_Record):
 
 def house_texts(path: Path) -> list[str]:
     """The JSON of each house in a file."""
-    text = _read(path)
+    text = read_json_text(path, "a scene file")
     lines = [line for line in text.split("\n") if line.strip()] if ".jsonl" in path.name else [text]
     if not lines:
         raise BadInput(f"{path} holds no houses")
@@ -220,27 +217,15 @@ def _wall(house: House, hole: _Hole, name: str) -> _Wall:
 @lru_cache(maxsize=2)
 def _assets(path: Path) -> dict[str, tuple[str, Point3]]:
     """Each asset's type, and its depth, width and height."""
-    kinds = _parse(TypeAdapter(dict[str, list[_Asset]]), _read(path), str(path))
+    kinds = _parse(
+        TypeAdapter(dict[str, list[_Asset]]), read_json_text(path, "a scene file"), str(path)
+    )
     return {
         asset.asset_id: (kind, (max(box.z, 0.01), max(box.x, 0.01), max(box.y, 0.01)))
         for kind, assets in kinds.items()
         for asset in assets
         for box in [asset.bounding_box]
     }
-
-
-def _read(path: Path) -> str:
-    try:
-        with (gzip.open if path.suffix == ".gz" else open)(
-            path, "rt", encoding="utf-8-sig"
-        ) as file:
-            text = file.read(MAX_BYTES + 1)
-    except (OSError, EOFError, UnicodeError, zlib.error) as error:
-        cause = getattr(error, "strerror", None) or first_line(error)
-        raise BadInput(f"cannot read {path}: {cause}") from error
-    if len(text) > MAX_BYTES:
-        raise BadInput(f"{path} is too large: a scene file may hold at most 1 GiB of text")
-    return text
 
 
 def _parse(kind: TypeAdapter[_Parsed], text: str, source: str) -> _Parsed:

@@ -63,7 +63,7 @@ def test_no_speed_lies_in_the_dead_band(distro):
 @each_distro
 def test_another_robot_in_a_namespace(distro, tmp_path):
     config = tmp_path / "robot.yaml"
-    config.write_text("robot: {length_m: 1, max_speed_mps: 0.3, dead_band_mps: 0.2}")
+    config.write_text("robot: {length_m: 1, max_speed_mps: 0.3, dead_band_mps: 0.2}", "utf-16")
     found = nodes(distro, "dogs/rex", config=str(config), sim_time=True)
     assert all(node["use_sim_time"] for node in found.values())
     for name in COSTMAPS:

@@ -23,6 +23,10 @@ def test_overrides_leave_the_other_defaults(tmp_path, encoding, line_end):
     assert settings.memory == Settings().memory
 
 
+def test_a_leading_zero_is_not_octal(tmp_path):
+    assert load(tmp_path, "planner: {limits: {time_s: 0600}}").planner.limits.time_s == 600
+
+
 def test_an_empty_file_changes_nothing(tmp_path):
     assert load(tmp_path, "") == Settings()
 
@@ -42,6 +46,8 @@ def test_an_empty_file_changes_nothing(tmp_path):
         ("robot: {}\nrobot: {}", "line 2: 'robot' is given twice"),
         ("planner:\n\tmetre_cost: 1", "line 2"),
         (b"\xff\x00\xfe", "not YAML"),
+        ("planner: {metre_cost: 2024-13-45}", "planner.metre_cost cannot be '2024-13-45'"),
+        ("planner: {metre_cost: !!float x}", "a value cannot be read"),
         ("#" * 200_000, "at most"),
     ],
     ids=lambda value: repr(value)[:30],

@@ -63,6 +63,7 @@ def test_parse_answers_each_line_of_a_windows_file():
         (["look", "colour.png", "broken.json", *LENS], "cannot read broken.json"),
         (["look", "colour.png", "depth.png", "--intrinsics", "1,2"], "four numbers"),
         (["look", "colour.png", "depth.png", "--intrinsics", "60,nan,32,24"], "focal"),
+        (["find", "--picture", "broken.json"], "not a readable JPEG or PNG"),
         (["parse", "joke", "hi"], "'goal', 'appearance'"),
     ],
     ids=lambda value: " ".join(value) if isinstance(value, list) else "",
