@@ -7,8 +7,8 @@ from itertools import pairwise
 from pathlib import Path
 
 from tandem.dialogue import QUESTION_TYPES
-from tandem.errors import BadInput, first_line
-from tandem_run.runs import Event, Run, read_run
+from tandem.errors import BadInput
+from tandem_run.runs import Event, Run, blaming, read_run
 
 _POSES_STOPPED_S = 3.0
 
@@ -48,10 +48,8 @@ def run_folders(paths: Sequence[Path]) -> list[Path]:
 def attempts_in(folder: Path) -> list[Attempt]:
     """The goals that were begun, in order."""
     run = read_run(folder)
-    try:
+    with blaming(folder):
         return [_attempt(run, n, events) for n, events in enumerate(_by_goal(run.events), 1)]
-    except (KeyError, TypeError, ValueError) as error:
-        raise BadInput(f"{folder} is damaged: {first_line(error)}") from error
 
 
 def _by_goal(events: list[Event]) -> Iterator[list[Event]]:

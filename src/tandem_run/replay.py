@@ -13,7 +13,7 @@ from metric_executor.executor import MetricExecutor
 from oracle_bridge.understanding import understand, understand_goal
 from tandem.camera import DepthView, Intrinsics
 from tandem.dialogue import Exchange, Question, Reading
-from tandem.errors import BadInput, first_line
+from tandem.errors import BadInput, choose
 from tandem.folders import new_folder, prepare
 from tandem.geometry import Pose
 from tandem.grid import Grid
@@ -26,8 +26,9 @@ from tandem_planner.belief import believe
 from tandem_planner.facts import FactBase
 from tandem_planner.options import LEAST_PROBABILITY
 from tandem_planner.recording import CONTENTS, Recorder, hypotheses
+from tandem_run.marks import MARKS
 from tandem_run.report import write_report
-from tandem_run.runs import Event, Run, read_run
+from tandem_run.runs import Event, Run, blaming, read_run
 from tandem_run.settings import Settings
 
 
@@ -39,17 +40,18 @@ def replay(
     `rerun` is `belief`, which fuses the recorded detections again, or `perception`, which first
     runs the models on the recorded pictures. `config` overrides the run's own settings.
     """
-    if rerun not in {None, "belief", "perception"}:
-        raise BadInput(f"unknown rerun '{rerun}' (choose from belief, perception)")
+    if rerun is not None:
+        choose("rerun", rerun, ("belief", "perception"))
     run = read_run(folder)
-    try:
+    if out and out.resolve() == folder.resolve():
+        raise BadInput("a rerun cannot replace the run that it reads: choose another --out")
+    with blaming(folder):
         if rerun or config or out:
             recorded = run.about["settings"]
             settings = load_settings(Settings, config, recorded) if config else Settings(**recorded)
             rerunner = _Rerun(run, settings, models=rerun == "perception")
-            run = read_run(
-                rerunner.into(prepare(out, CONTENTS) if out else new_folder(folder, "replay"))
-            )
+            into = prepare(out, (*CONTENTS, MARKS)) if out else new_folder(folder, "replay")
+            run = read_run(rerunner.into(into))
         last: Event = next(reversed(run.of("decision")), {"candidates": []})
         ends = run.of("end") if len(run.of("end")) >= len(run.of("goal")) else []
         # Of goals in a row, the first with the worst verdict tells, or the last if all were found.
@@ -65,8 +67,6 @@ def replay(
             ],
             "report": str(write_report(run.folder)),
         }
-    except (KeyError, TypeError, ValueError) as error:
-        raise BadInput(f"{folder} is damaged: {first_line(error)}") from error
 
 
 @dataclass
@@ -158,8 +158,11 @@ class _Rerun:
         recorder.event(event["event"], **content | own)
 
     def _image(self, name: str) -> Any:
-        with Image.open(self._run.file(name)) as image:
-            return np.array(image)
+        try:
+            with Image.open(self._run.file(name)) as image:
+                return np.array(image)
+        except (OSError, SyntaxError, Image.DecompressionBombError) as error:
+            raise ValueError(f"{name} is not a readable picture") from error
 
     def _observe(self, event: Event, recorder: Recorder) -> None:
         depth_m = self._image(event["depth"]).astype(np.float32) / 1000
