@@ -37,10 +37,23 @@ def read_areas(path: Path | None) -> Barriers:
     content = load_settings(_AreasFile, path.expanduser())
     if not content.model_fields_set:  # A failed save must not open the stairs.
         raise BadInput(f"{path} is empty; for no areas, write 'keep_out: []'")
+    outlines = {f"keep_out.{n}": corners for n, corners in enumerate(content.keep_out or ())}
+    for name, corners in (outlines | {"boundary": content.boundary}).items():
+        if corners and _crosses_itself(corners):
+            raise BadInput(f"{path}: two sides of {name} cross; list its corners in order")
     if content.boundary and cv2.contourArea(np.array(content.boundary, np.float32)) < 1:
         raise BadInput(f"{path}: the boundary encloses nothing; list its corners in order")
     boundary = Area(content.boundary) if content.boundary else None
     return Barriers(tuple(map(Area, content.keep_out or ())), boundary=boundary)
+
+
+def _crosses_itself(corners: tuple[Point2, ...]) -> bool:
+    """A rectangle with two corners swapped is a bow tie, which leaves half of it open."""
+    starts = np.array(corners) @ (1, 1j)
+    sides = np.roll(starts, -1) - starts
+    left_of = (sides.conj()[:, None] * (starts - starts[:, None])).imag.round(6)
+    straddled = left_of * np.roll(left_of, -1, axis=1) < 0
+    return bool((straddled & straddled.T).any())
 
 
 class Sketch:

@@ -174,6 +174,14 @@ def test_a_wrong_side_file_names_its_fault(tmp_path, side, cause):
         ("semantic", "note", "no labelled objects.*semantics:labels:class"),
         ("case.usda", "gone.usda", "is incomplete.*gone.usda"),
         ("#usda 1.0", "hello", "is not a USD stage"),
+        (
+            'token[] semantics:labels:class = ["Bed"]',
+            "int semantics:labels:class = 3",
+            "Bed.*tokens",
+        ),
+        ("(0, 30, 0)", "(0, nan, 0)", "Shell has a transform that is not a number"),
+        ("double size = 4", "double size = nan", "Handle needs sizes"),
+        ("metersPerUnit = 0.01", "metersPerUnit = 0", "metersPerUnit must be over 0"),
         ("metersPerUnit = 0.01", "metersPerUnit = 1", "span 600 m.*metersPerUnit"),
     ],
 )
@@ -183,3 +191,26 @@ def test_an_unusable_stage_says_what_to_do(tmp_path, old, new, cause):
         file.write_text(file.read_text().replace(old, new))
     with pytest.raises(BadInput, match=cause):
         read_stage(path)
+
+
+@pytest.mark.parametrize(
+    ("prototype", "index", "cause"),
+    [("/Flat/Bed", 4, "name no prototype"), ("/Flat", 0, "inside its own prototype")],
+)
+def test_a_broken_instancer_is_named(tmp_path, prototype, index, cause):
+    more = f"""
+    def PointInstancer "Copies" {{
+        rel prototypes = <{prototype}>
+        int[] protoIndices = [{index}]
+        point3f[] positions = [(0, 0, 0)]
+    }}"""
+    with pytest.raises(BadInput, match=f"Copies.*{cause}"):
+        read_stage(write_stage(tmp_path, more=more))
+
+
+@pytest.mark.parametrize("shape", ["Sphere", "Cylinder", "Cone", "Capsule"])
+def test_a_solid_without_a_radius_is_left_out(tmp_path, shape):
+    more = (
+        f'\ndef {shape} "Dot" {{\ndouble radius = 0\ntoken[] semantics:labels:class = ["mug"]\n}}'
+    )
+    assert not read_stage(write_stage(tmp_path, more=more)).instances("mug")

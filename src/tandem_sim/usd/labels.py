@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
+from tandem.errors import BadInput
 from tandem.vocabulary import CATEGORIES, synonyms
 
 DOORWAY = "doorway"
@@ -59,7 +60,10 @@ def _labels(prim: Any) -> dict[str, list[str]]:
         else:
             continue
         listed = values.split(",") if isinstance(values, str) else values
-        labels.setdefault(taxonomy.lower(), []).extend(map(_words, listed))
+        try:
+            labels.setdefault(str(taxonomy).lower(), []).extend(map(_words, listed))
+        except TypeError as error:
+            raise BadInput(f"{prim.GetPath()}: {name} must hold tokens or strings") from error
     return labels
 
 

@@ -80,6 +80,8 @@ def open_stage(path: Path) -> Any:
         stage = Usd.Stage.Open(str(path))
     except Tf.ErrorException as error:
         raise BadInput(f"{path} is not a USD stage: {error.args[0].commentary[:200]}") from error
+    except UnicodeError as error:
+        raise BadInput(f"{path} is not a USD stage: save it as UTF-8") from error
     if errors := stage.GetCompositionErrors():
         raise BadInput(f"{path} is incomplete: {' '.join(str(errors[0]).split())[:400]}")
     return stage
@@ -97,6 +99,8 @@ def read_stage(path: Path) -> Scene:
     stage, side = open_stage(path), read_side_file(path)
     turn = rotation(math.pi / 2 * (UsdGeom.GetStageUpAxis(stage) == "Y"), 0, 0).round()
     unit_m = UsdGeom.GetStageMetersPerUnit(stage)
+    if not 0 < unit_m < math.inf:
+        raise BadInput(f"{path}: metersPerUnit must be over 0, not {unit_m:g}")
     to_scene = rigid(turn * unit_m, (0, 0, 0))
     survey = _Survey(stage, to_scene)
     things = [part for part in survey.parts if part.meaning.thing and part.meshes]
@@ -148,6 +152,10 @@ def _children(prim: Any) -> Iterator[tuple[Any, Array]]:
         WHEN, WHEN, instancer.ExcludeProtoXform, instancer.IgnoreMask
     )
     indices, mask = instancer.GetProtoIndicesAttr().Get(WHEN), instancer.ComputeMaskAtTime(WHEN)
+    if any(not 0 <= index < len(prototypes) for index in indices or ()):
+        raise BadInput(f"{prim.GetPath()} has protoIndices that name no prototype")
+    if any(other and prim.GetPath().HasPrefix(other.GetPath()) for other in prototypes):
+        raise BadInput(f"{prim.GetPath()} lies inside its own prototype")
     for number, placement in enumerate(placements):
         if (not mask or mask[number]) and prototypes[indices[number]]:
             yield prototypes[indices[number]], np.array(placement).T

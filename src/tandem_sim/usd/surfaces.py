@@ -21,6 +21,8 @@ _AXES = {"X": (2, 0, 1), "Y": (1, 2, 0), "Z": (0, 1, 2)}
 
 def mesh_of(prim: Any, to_scene: Array, looks: LookReader) -> Mesh | None:
     """A gprim under a (4, 4) transform; None if it has no surface."""
+    if not np.isfinite(to_scene).all():
+        raise BadInput(f"{prim.GetPath()} has a transform that is not a number")
     parts = _polygons(prim) if prim.IsA(UsdGeom.Mesh) else _solid(prim)
     if parts is None or abs(np.linalg.det(to_scene[:3, :3])) < 1e-18:
         return None
@@ -112,6 +114,8 @@ def _ears(ring: Array) -> Array | None:
 
 
 def _solid(prim: Any) -> tuple[Array, None, None, Array] | None:
+    has = prim.HasAttribute
+
     def size(name: str) -> Any:
         return prim.GetAttribute(name).Get(WHEN)
 
@@ -125,6 +129,11 @@ def _solid(prim: Any) -> tuple[Array, None, None, Array] | None:
     }
     if (make := shapes.get(prim.GetTypeName())) is None:
         return None
-    shape, axis = make(), size("axis") if prim.HasAttribute("axis") else "Z"
+    lengths = [size(n) for n in ("size", "width", "length", "radius", "height") if has(n)]
+    axis = size("axis") if has("axis") else "Z"
+    if axis not in _AXES or not np.isfinite(np.array(lengths, float)).all():
+        raise BadInput(f"{prim.GetPath()} needs sizes that are numbers, and X, Y or Z as its axis")
+    if (has("radius") and not size("radius")) or (shape := make()).is_empty:
+        return None
     corners = (shape.triangles - shape.bounds.mean(axis=0))[..., _AXES[axis]]
     return corners, None, None, np.arange(len(corners))
