@@ -16,10 +16,10 @@ from unitree_sdk2py.idl.unitree_go.msg.dds_ import LowState_, SportModeState_, W
 
 from go2_bridge import dds, remote
 from go2_bridge.clock import DeviceClock
-from go2_bridge.cloud import read_points
 from go2_bridge.odometry import SteadyOdometry, euler
 from go2_bridge.state import State, read_posture
 from tandem.arrays import Array
+from tandem.clouds import read_points
 from tandem.errors import BadInput
 from tandem.geometry import Pose
 from tandem.robot import Velocity

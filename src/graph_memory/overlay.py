@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from tandem.arrays import Array
 from tandem.geometry import Pose, rotation
-from tandem.grid import Grid
+from tandem.grid import Grid, check_map_size
 from tandem.places import Cell, MapSnapshot
 
 SAME_FRAME = Pose(0, 0)
@@ -42,6 +42,7 @@ def overlaid(maps: Sequence[tuple[MapSnapshot, Pose]]) -> MapSnapshot:
     corners = np.vstack([carried(frame, snapshot.grid.corners) for snapshot, frame in maps])
     room_m = _CELL_M * _ROOM_CELLS
     low = np.floor(corners.min(axis=0) / room_m + 1e-6) * room_m
+    check_map_size(low, corners.max(axis=0), "the boots of one building in the memory file")
     nx, ny = (np.ceil((corners.max(axis=0) - low) / room_m).astype(int) * _ROOM_CELLS).tolist()
     grid = Grid(float(low[0]), float(low[1]), _CELL_M, (nx, ny))
     room_grid = grid.coarser(_ROOM_CELLS)

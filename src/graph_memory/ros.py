@@ -18,7 +18,7 @@ from tandem.sensing import Frame, Observation
 from tandem_ros import displays, interfaces
 from tandem_ros.convert import from_message, to_message
 from tandem_ros.host import Host, run_node
-from tandem_ros.spatial import from_transform
+from tandem_ros.spatial import from_point, from_transform
 
 _DRAW_EVERY_S = 2.0
 
@@ -121,7 +121,7 @@ class MemoryNode:
         return {"blocked": self._memory.blocked_directions()}
 
     def _use_graph(self, request: Any) -> dict[str, Any]:
-        memory, at = self._memory, (request.at.x, request.at.y)
+        memory, at = self._memory, from_point(request.at)[:2]
         match [request.function, *request.arguments]:
             case ["add_node", name, attributes]:
                 memory.add_node(name, attributes, at)

@@ -67,19 +67,19 @@ class MetricExecutor:
         """The (n, 3) poses that the robot is following, or last followed."""
 
     def on_odometry(self, pose: Pose) -> None:
+        self.map.stand_at(pose, self._clock.now_s())  # First, because it may refuse the pose.
         self._walker.pose = pose
         self._walker.odometer.reached(pose)
         self._walker.fed("odometry")
-        self.map.stand_at(pose, self._clock.now_s())
 
     def on_depth(self, view: DepthView) -> None:
+        self.map.add_depth(view)
         self._view = view
         self._walker.fed("depth")
-        self.map.add_depth(view)
 
     def on_scan(self, scan: Scan) -> None:
-        self._walker.fed("lidar")
         self.map.add_scan(scan)
+        self._walker.fed("lidar")
 
     def on_barriers(self, barriers: Barriers) -> None:
         self._of_gate = barriers

@@ -128,7 +128,8 @@ class Flooring:
         ahead_m = spots @ view.camera_pose[:2, 2] - view.origin[:2] @ view.camera_pose[:2, 2]
         beyond = ahead_m > _AIR_RANGE_M[0]
         spots, ahead_m = chosen(spots, beyond), ahead_m[beyond]
-        dip_rad = math.asin(-view.camera_pose[2, 2]) + 0.9 * view.intrinsics.half_fov_rad[1]
+        down = min(max(-view.camera_pose[2, 2], -1.0), 1.0)
+        dip_rad = math.asin(down) + 0.9 * view.intrinsics.half_fov_rad[1]
         heights = np.maximum(view.origin[2] - ahead_m * math.tan(dip_rad), _AIR_HEIGHT_M)
         clear = view.clearance_behind(np.column_stack([spots, heights])) > 0.03
         self._marks[_Mark.AIRED][self._grid.at(chosen(spots, clear))] = True
@@ -136,10 +137,12 @@ class Flooring:
 
 @compiled
 def _cross(cells: Array, marks: Array) -> None:
-    """Mark each of (n, 2) cells with its four neighbours."""
+    """Mark each of (n, 2) cells with its four neighbours. A wide lens sees past the map's rim."""
     for n in range(len(cells)):
-        for step in range(-1, 2):
-            marks[cells[n, 0] + step, cells[n, 1]] = marks[cells[n, 0], cells[n, 1] + step] = True
+        x, y = cells[n, 0], cells[n, 1]
+        if 0 < x < marks.shape[0] - 1 and 0 < y < marks.shape[1] - 1:
+            for step in range(-1, 2):
+                marks[x + step, y] = marks[x, y + step] = True
 
 
 @compiled

@@ -16,8 +16,9 @@ from metric_executor.newcomers import Newcomers
 from metric_executor.settings import ExecutorSettings
 from tandem.arrays import Array, chosen, compiled
 from tandem.camera import DepthView, depth_noise_m
+from tandem.errors import BadInput
 from tandem.geometry import Point2, Pose
-from tandem.grid import EVERYWHERE, Grid, Window
+from tandem.grid import EVERYWHERE, Grid, Window, check_map_size
 from tandem.robot import Robot
 from tandem.sensing import Scan
 
@@ -25,6 +26,8 @@ CELL_M = 0.05
 LAYER_M = 0.2
 _GROWTH_M = 2.4
 """The map grows in these steps, which every coarser grid divides."""
+_FARTHEST_M = 100_000
+"""Depth becomes float32 points, which beyond this are more than a centimetre apart."""
 _MAPPING_WIDTH_PX = 160
 _OCCUPIED, _MOST = 2, 6
 """Evidence counts from 0 to `_MOST`: a hit adds 1 or 2, and seeing past it takes 1 away."""
@@ -158,11 +161,14 @@ class OccupancyMap:
         self.revision += 1
 
     def grow_to(self, centre: Point2, reach_m: float = LIDAR_REACH_M + 0.5) -> None:
-        """Make room for all that is this near to a point."""
+        """Make room for all that is this near to a point. One that is refused changes nothing."""
         old = self.grid
         sides = zip(centre, (old.x_m, old.y_m), old.shape, strict=True)
         if all(reach_m <= at - edge <= cells * CELL_M - reach_m for at, edge, cells in sides):
             return
+        where = f"the position ({centre[0]:g}, {centre[1]:g})"
+        if not math.hypot(*centre) <= _FARTHEST_M:
+            raise BadInput(f"{where} is not within {_FARTHEST_M:,} m of the odometry's origin")
         corner = np.array([old.x_m, old.y_m])
         far_corner = corner + np.multiply(old.shape, CELL_M)
         low, high = np.subtract(centre, reach_m), np.add(centre, reach_m)
@@ -171,6 +177,7 @@ class OccupancyMap:
             old = Grid(float(low[0]), float(low[1]), CELL_M, old.shape)
         else:
             low, high = np.minimum(low, corner), np.maximum(high, far_corner)
+        check_map_size(low, high, where)
         nx, ny = np.rint((high - low) / CELL_M).astype(int).tolist()
         self.grid = Grid(float(low[0]), float(low[1]), CELL_M, (nx, ny))
         self.floor.grow(self.grid, old)

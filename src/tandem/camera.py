@@ -1,7 +1,7 @@
 """The pinhole camera, and what its depth says about points in space."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import cached_property, lru_cache
 from itertools import product
 
@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 
 from tandem.arrays import Array, compiled
+from tandem.errors import BadInput
 from tandem.geometry import Extent
 
 OPTICAL_AXES = np.array([[0.0, 0, 1], [-1, 0, 0], [0, -1, 0]])
@@ -39,6 +40,19 @@ class Intrinsics:
         fx = width / 2 / math.tan(math.radians(across_deg) / 2)
         fy = height / 2 / math.tan(math.radians(down_deg) / 2)
         return cls(fx, fy, (width - 1) / 2, (height - 1) / 2, width, height)
+
+    def checked(self) -> "Intrinsics":
+        """Refuses numbers that cannot be of this picture, such as another resolution's."""
+        fx, fy, cx, cy, width, height = astuple(self)
+        if not all(width / 10 < focal < width * 10 for focal in (fx, fy)):
+            raise BadInput(
+                f"the focal lengths {fx:g}, {fy:g} do not fit an image {width} pixels wide"
+            )
+        if not (0.2 * width < cx < 0.8 * width and 0.2 * height < cy < 0.8 * height):
+            raise BadInput(
+                f"the principal point {cx:g}, {cy:g} does not fit a {width} x {height} image"
+            )
+        return self
 
     @property
     def half_fov_rad(self) -> tuple[float, float]:
@@ -82,7 +96,8 @@ class DepthView:
 
     def shrunk(self, width: int) -> "DepthView":
         """Every nth pixel, with the largest n that leaves at least `width` across."""
-        lens, step = self.intrinsics, max(1, self.intrinsics.width // width)
+        lens = self.intrinsics
+        step = max(1, min(lens.width // max(width, 1), lens.height))
         depth = np.ascontiguousarray(self.depth_m[step // 2 :: step, step // 2 :: step])
         cx, cy = (lens.cx - step // 2) / step, (lens.cy - step // 2) / step
         small = Intrinsics(lens.fx / step, lens.fy / step, cx, cy, depth.shape[1], depth.shape[0])

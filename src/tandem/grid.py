@@ -8,7 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tandem.arrays import Array, compiled
+from tandem.errors import BadInput
 
+MAX_MAP_M2 = 50_000
+"""Of the rectangle round a map, which takes about 20 kB for each square metre."""
 STEPS = np.array(
     [
         *[(1, 0), (2, 1), (1, 1), (1, 2), (0, 1), (-1, 2), (-1, 1), (-2, 1)],
@@ -91,6 +94,16 @@ class Grid:
     def coarser(self, factor: int) -> "Grid":
         shape = self.shape[0] // factor, self.shape[1] // factor
         return Grid(self.x_m, self.y_m, self.cell_m * factor, shape)
+
+
+def check_map_size(low: Array, high: Array, what: str) -> None:
+    """Refuse a map between two corners before it fills the memory. `what` asks for it."""
+    width_m, depth_m = (high - low).tolist()
+    if not width_m * depth_m <= MAX_MAP_M2:
+        raise BadInput(
+            f"{what} would make the map {width_m:,.0f} by {depth_m:,.0f} m, "
+            f"and it may cover at most {MAX_MAP_M2:,} square metres"
+        )
 
 
 def pooled(mask: Array, factor: int) -> Array:

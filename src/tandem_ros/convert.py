@@ -87,7 +87,7 @@ def _read(value: Any, kind: Any) -> Any:
     if name in _READERS:
         return _READERS[name](value)
     if name == "Point":
-        return (value.x, value.y) if kind == Point2 else (value.x, value.y, value.z)
+        return spatial.from_point(value)[: 2 if kind == Point2 else 3]
     if NoneType in parts:
         whole = isinstance(value, str) or parts[0] == Array
         return _read(value if whole else value[0], parts[0]) if len(value) else None

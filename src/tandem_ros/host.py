@@ -97,7 +97,10 @@ class Host:
         return publish
 
     def subscribe(self, topic: Port, receive: Callable[[Any], None], needed: bool = False) -> None:
-        """A message that `receive` calls bad input is dropped, and named in the diagnostics."""
+        """A message that `receive` calls bad input is dropped, and named in the diagnostics.
+
+        The node is well without a topic that is not `needed`, so that one's fault is logged.
+        """
         name = self.node.resolve_topic_name(topic.name)
         if needed:
             self.inputs.need(name)
@@ -107,7 +110,10 @@ class Host:
                 receive(message)
                 self.inputs.usable(name)
             except BadInput as error:
-                self.inputs.unusable(name, str(error))
+                if needed:
+                    self.inputs.unusable(name, str(error))
+                else:
+                    self.node.get_logger().warning(f"{name}: {error}", throttle_duration_sec=2)
 
         self.node.create_subscription(topic.type, topic.name, guarded, topic.qos)
 

@@ -5,7 +5,6 @@ crashes beside the others. It follows the same encodings.
 """
 
 from array import array
-from typing import Any
 
 import cv2
 import numpy as np
@@ -14,6 +13,7 @@ from tandem_msgs.msg import Raster
 
 from tandem import pictures
 from tandem.arrays import Array
+from tandem.clouds import read_points
 from tandem.errors import BadInput
 
 COLOUR_ENCODINGS = ("rgb8", "bgr8", "rgba8", "bgra8")
@@ -110,23 +110,5 @@ def to_cloud(points: Array) -> PointCloud2:
 
 
 def from_cloud(cloud: PointCloud2) -> Array:
-    """The (n, 3) real returns: finite, and not the zeros that some lidars pad with."""
-    offsets = {f.name: f.offset for f in cloud.fields if f.datatype == PointField.FLOAT32}
-    try:
-        kind = ">f4" if cloud.is_bigendian else "<f4"
-        layout: Any = {
-            "names": list("xyz"),
-            "formats": [kind] * 3,
-            "offsets": [offsets[n] for n in "xyz"],
-            "itemsize": cloud.point_step,
-        }
-        strides = cloud.row_step, cloud.point_step
-        records: Array = np.ndarray(
-            (cloud.height, cloud.width), np.dtype(layout), cloud.data, strides=strides
-        )
-    except (KeyError, TypeError, ValueError) as error:
-        raise BadInput(
-            "the cloud does not hold float32 x, y and z for each of its points"
-        ) from error
-    points = np.column_stack([records[name].ravel() for name in "xyz"]).astype(float)
-    return np.asarray(points[np.isfinite(points).all(axis=1) & points.any(axis=1)])
+    """The (n, 3) real returns."""
+    return read_points(cloud).astype(float)

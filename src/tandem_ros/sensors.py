@@ -1,10 +1,10 @@
 """Receives a body's sensors, each reading paired with the transform at its own stamp."""
 
+import math
 from collections import deque
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
 from rclpy.time import Time
 from tf2_ros import Buffer, TransformException, TransformListener
 
@@ -16,12 +16,14 @@ from tandem.robot import FALLEN_RAD
 from tandem.sensing import Frame, Scan
 from tandem_ros import images, interfaces
 from tandem_ros.host import Host
-from tandem_ros.spatial import from_time, from_transform
+from tandem_ros.spatial import from_pose, from_time, from_transform
 
 _WAITING = 4
 """How many readings of one kind may wait for their transform or their partner."""
 _SAME_FRAME_S = 0.02
 _RETRY_S = 0.03
+_OVERTAKEN_S = 0.5
+"""A pose that is further behind the last one means that the clock was set back."""
 
 
 class Sensors:
@@ -30,10 +32,21 @@ class Sensors:
     def __init__(self, host: Host) -> None:
         self._host = host
         self._queues: list[deque[Any]] = []
-        self._info: Any = None
+        self._lens: Intrinsics | None = None
+        self._odometry_s = -math.inf
         self._listen()
         host.on_time_jump.append(self._start_over)
         host.subscribe(interfaces.CAMERA_INFO, self._on_info, needed=True)
+
+    def on_odometry(self, receive: Callable[[Pose], None]) -> None:
+        def deliver(odometry: Any) -> None:
+            stamp_s = from_time(odometry.header.stamp)
+            if 0 < self._odometry_s - stamp_s < _OVERTAKEN_S:
+                raise BadInput("its stamps are out of order")
+            receive(from_pose(odometry.pose.pose))
+            self._odometry_s = stamp_s
+
+        self._host.subscribe(interfaces.ODOMETRY, deliver, needed=True)
 
     def on_depth(self, receive: Callable[[DepthView, float], None]) -> None:
         """With each reading comes its stamp."""
@@ -59,6 +72,8 @@ class Sensors:
 
         def keep(colour: Any) -> None:
             images.check(colour, *images.COLOUR_ENCODINGS)
+            if self._lens:
+                _scale(colour, self._lens)
             colours.append(colour)
 
         def deliver(depth: Any) -> None:
@@ -105,28 +120,18 @@ class Sensors:
         self._host.every(_RETRY_S, offer)
 
     def _view(self, depth: Any) -> DepthView:
-        if (info := self._info) is None:
+        if (full := self._lens) is None:
             raise BadInput("there is no camera_info for it")
-        pose = self._upright(depth.header)
-        # The driver may scale the depth, but it must show what the colour camera shows.
-        scale = depth.width / info.width
-        if abs(info.height * scale - depth.height) > 1:
-            raise BadInput(
-                f"it is {depth.width} x {depth.height}, "
-                f"but camera_info says {info.width} x {info.height}"
-            )
-        fx, fy, cx, cy = (float(info.k[n]) * scale for n in (0, 4, 2, 5))
-        lens = Intrinsics(
-            fx, fy, cx + (scale - 1) / 2, cy + (scale - 1) / 2, depth.width, depth.height
-        )
+        pose, scale = self._upright(depth.header), _scale(depth, full)
+        cx, cy = (centre * scale + (scale - 1) / 2 for centre in (full.cx, full.cy))
+        lens = Intrinsics(full.fx * scale, full.fy * scale, cx, cy, depth.width, depth.height)
         return DepthView(images.depth_from(depth), lens, pose)
 
     def _on_info(self, info: Any) -> None:
-        if not (
-            np.isfinite(info.k).all() and min(info.k[0], info.k[4], info.width, info.height) > 0
-        ):
+        if not info.k[0]:
             raise BadInput("the camera is not calibrated")
-        self._info = info
+        fx, fy, cx, cy = (float(info.k[n]) for n in (0, 4, 2, 5))
+        self._lens = Intrinsics(fx, fy, cx, cy, info.width, info.height).checked()
 
     def _upright(self, header: Any) -> Array:
         """The sensor's pose. What it measures in a fall would leave walls all round on the map."""
@@ -155,3 +160,14 @@ class Sensors:
         self._listen()
         for queue in self._queues:
             queue.clear()
+
+
+def _scale(image: Any, lens: Intrinsics) -> float:
+    """A driver may scale an image, but it must show what `camera_info` describes."""
+    scale: float = image.width / lens.width
+    if abs(lens.height * scale - image.height) > 1:
+        raise BadInput(
+            f"it is {image.width} x {image.height}, "
+            f"but camera_info says {lens.width} x {lens.height}"
+        )
+    return scale

@@ -11,6 +11,9 @@ from tandem.arrays import Array
 from tandem.errors import BadInput
 from tandem.geometry import Point2, Point3, Pose, planar, rigid
 
+_FARTHEST_M = 1e7
+"""A map frame in UTM is within this."""
+
 
 def to_time(time_s: float) -> Time:
     """A stamp."""
@@ -26,6 +29,14 @@ def from_time(time: Time) -> float:
 def to_point(point: Point2 | Point3) -> geometry.Point:
     """A point on the floor has z = 0."""
     return geometry.Point(**dict(zip("xyz", map(float, point), strict=False)))
+
+
+def from_point(point: geometry.Point | geometry.Vector3) -> Point3:
+    """Refuses what cannot be a place."""
+    position = point.x, point.y, point.z
+    if not all(abs(metres) <= _FARTHEST_M for metres in position):
+        raise BadInput(f"a position holds NaN, or is beyond {_FARTHEST_M:,.0f} m")
+    return position
 
 
 def to_pose(pose: Pose) -> geometry.Pose:
@@ -61,7 +72,8 @@ def from_transform(transform: geometry.Transform) -> Array:
 
 
 def _matrix(shift: geometry.Point, turn: geometry.Quaternion) -> Array:
-    numbers = np.array([shift.x, shift.y, shift.z, turn.x, turn.y, turn.z, turn.w])
-    if not np.isfinite(numbers).all() or not numbers[3:].any():
+    quaternion = turn.x, turn.y, turn.z, turn.w
+    finite = np.isfinite([shift.x, shift.y, shift.z]).all()
+    if not (finite and 1e-6 < math.hypot(*quaternion) < 1e6):
         raise BadInput("a pose holds NaN, infinity or a zero quaternion")
-    return rigid(Rotation.from_quat(numbers[3:]).as_matrix(), numbers[:3])
+    return rigid(Rotation.from_quat(quaternion).as_matrix(), from_point(shift))

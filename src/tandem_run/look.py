@@ -14,7 +14,6 @@ from grounder.grounder import FrameGrounder
 from grounder.proposals import FloorView
 from oracle_bridge.understanding import understand_goal
 from tandem.camera import DepthView, Intrinsics
-from tandem.errors import BadInput
 from tandem.folders import prepare
 from tandem.geometry import Pose
 from tandem.roles import Detector
@@ -42,7 +41,7 @@ def look(
     """Fit the floor, detect objects, and write `look.png` and `look.json`. Returns the latter."""
     settings = settings or Settings()
     rgb, depth_m = read_rgbd(colour, depth, depth_unit_m)
-    lens = _lens(intrinsics, *rgb.shape[1::-1])
+    lens = Intrinsics(*intrinsics, rgb.shape[1], rgb.shape[0]).checked()
     wanted = understand_goal(find).category if find is not None else None
     if detector is None:
         from grounder.models.detector import PixelDetector
@@ -76,17 +75,6 @@ def look(
     ).save(folder / "look.png")
     (folder / "look.json").write_text(json.dumps(result, indent=1), encoding="utf-8")
     return result
-
-
-def _lens(intrinsics: tuple[float, float, float, float], width: int, height: int) -> Intrinsics:
-    fx, fy, cx, cy = intrinsics
-    if not all(width / 10 < focal < width * 10 for focal in (fx, fy)):
-        raise BadInput(f"the focal lengths {fx:g}, {fy:g} do not fit an image {width} pixels wide")
-    if not (0.2 < cx / width < 0.8 and 0.2 < cy / height < 0.8):
-        raise BadInput(
-            f"the principal point {cx:g}, {cy:g} does not fit a {width} x {height} image"
-        )
-    return Intrinsics(fx, fy, cx, cy, width, height)
 
 
 def _described(sighting: Sighting, placed: bool) -> dict[str, Any]:

@@ -58,8 +58,13 @@ class GatedInput:
     def on_odometry(self, base: Array, stamp_s: float) -> None:
         """With the (4, 4) pose of the trunk."""
         pose = planar(base)
-        self._ground.stand_at(pose, stamp_s)
-        self.gate.on_odometry(pose, tilt(base), stamp_s)
+        try:
+            self._ground.stand_at(pose, stamp_s)
+        except BadInput as error:
+            self.gate.forbid("map", str(error))
+        else:
+            self.gate.forbid("map", None)
+            self.gate.on_odometry(pose, tilt(base), stamp_s)
 
     def on_depth(self, view: DepthView, stamp_s: float) -> None:
         self._ground.add_depth(view)

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
-from go2_bridge.cloud import read_points
 from go2_bridge.odometry import SteadyOdometry, euler
 from go2_bridge.remote import packet_in_use
 from go2_bridge.state import Posture, read_posture
+from tandem.clouds import read_points
 from tandem.errors import BadInput
 from tandem.geometry import Pose, rotation
 

@@ -154,3 +154,14 @@ def test_what_could_not_be_read_back_is_not_written(path):
         for attributes, at in (("far", (1e30, 0)), ("\ud800", (9, 9)), ("wide", (0, 0))):
             memory.add_node("window", attributes, at)
         assert [note.attributes for note in file.read()[1].notes] == ["wide"]
+
+
+def test_boots_that_lie_absurdly_far_apart_are_refused_and_can_be_unlinked(tmp_path):
+    run_sql(
+        path := tmp_path / "far.db", Path(__file__).with_name("format-1.sql").read_text("utf-8")
+    )
+    run_sql(path, "UPDATE links SET x = 9000, y = 9000")
+    with pytest.raises(BadInput, match="would make the map"):
+        memories.show(path)
+    memories.unlink(path, "923b")
+    assert len(memories.show(path)["buildings"]) == 2

@@ -34,10 +34,13 @@ _Result = TypeVar("_Result")
 
 
 def _points(messages: Any) -> list[Point2]:
-    points: list[Point2] = from_message(messages, list[Point2])
-    if not np.isfinite(points).all():
-        raise BadInput("a point is not finite")
-    return points
+    return from_message(messages, list[Point2])
+
+
+def _length(metres: float) -> float:
+    if not metres >= 0:
+        raise BadInput(f"a length cannot be {metres}")
+    return metres
 
 
 class ExecutorNode:
@@ -69,15 +72,11 @@ class ExecutorNode:
         self._share_map = host.publisher(interfaces.SNAPSHOTS)
 
         sensors, locked = Sensors(host), self._locked
+        sensors.on_odometry(locked(MetricExecutor.on_odometry))
         sensors.on_depth(lambda view, _: locked(MetricExecutor.on_depth)(view))
         sensors.on_scan(lambda scan, _: locked(MetricExecutor.on_scan)(scan))
         host.subscribe(interfaces.STORED_MAP, locked(_on_stored_map))
         host.subscribe(interfaces.BARRIERS, locked(self._on_barriers))
-        host.subscribe(
-            interfaces.ODOMETRY,
-            locked(lambda e, m: e.on_odometry(from_pose(m.pose.pose))),
-            needed=True,
-        )
         host.subscribe(
             interfaces.OBSERVATIONS,
             locked(lambda e, m: e.on_observation(from_message(m, Observation))),
@@ -85,7 +84,7 @@ class ExecutorNode:
         for service, answer in (
             (interfaces.ODOMETER, _odometer),
             (interfaces.PLACES, _places),
-            (interfaces.PATCHES, lambda e, r: {"patches": e.patches(r.size_m)}),
+            (interfaces.PATCHES, lambda e, r: {"patches": e.patches(_length(r.size_m))}),
             (interfaces.VANTAGE, _vantage),
             (interfaces.SIGHT, _sight),
             (interfaces.WAYS, _ways),
@@ -146,7 +145,9 @@ class ExecutorNode:
 
         try:
             motion = self._locked(perform)(None)
-        except TandemError:
+        except TandemError as error:
+            if isinstance(error, BadInput):
+                self._host.node.get_logger().warning(f"{interfaces.MOVE.name}: {error}")
             return False, Move.Result()
         return True, to_message(Move.Result, progress=motion.progress.value, stamp_s=motion.stamp_s)
 
@@ -165,14 +166,14 @@ def _odometer(executor: MetricExecutor, _: Any) -> dict[str, Any]:
 
 
 def _places(executor: MetricExecutor, request: Any) -> dict[str, Any]:
-    return {"places": executor.places(request.size_m)}
+    return {"places": executor.places(_length(request.size_m))}
 
 
 def _vantage(executor: MetricExecutor, request: Any) -> dict[str, Any]:
     target: Instance = from_message(request.target, Instance)
     return {
         "pose": executor.vantage(
-            target, request.within_m, _points(request.shut), _points(request.tried)
+            target, _length(request.within_m), _points(request.shut), _points(request.tried)
         )
     }
 

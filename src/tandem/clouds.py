@@ -1,4 +1,4 @@
-"""Reads the points of a PointCloud2."""
+"""Reads the points of a PointCloud2, be it ROS's or the Unitree SDK's."""
 
 from typing import Any
 
@@ -11,7 +11,7 @@ _FLOATS = {7: "f4", 8: "f8"}
 
 
 def read_points(cloud: Any) -> Array:
-    """(n, 3) float32 returns. The robot pads with zero points and NaN, which are dropped."""
+    """(n, 3) float32 returns. Lidars pad with zero points and NaN, which are dropped."""
     fields = {field.name: field for field in cloud.fields if field.datatype in _FLOATS}
     if not fields.keys() >= set("xyz"):
         raise BadInput("the lidar's cloud has no floating-point x, y and z")
