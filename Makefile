@@ -42,7 +42,7 @@ downloads: setup
 	@$(PIP) --no-deps --no-build-isolation --editable .
 	@touch $@
 
-.venv/ros/env.sh: .venv/installed $(wildcard ros/tandem_msgs/*/* launch/*.py config/* tests/ros_stand_ins/*.*)
+.venv/ros/env.sh: .venv/installed $(wildcard ros/tandem_msgs/*/* ros/tandem/* launch/*.py config/* tests/ros_stand_ins/*.*)
 	@tests/ros_stand_ins/build.sh
 
 .venv/go2-installed: .venv/installed requirements-go2.lock tests/fakes/install.sh

@@ -15,7 +15,10 @@ BAD_SETTINGS = 2
 
 ARGUMENTS = {
     "namespace": ("", "The namespace of every node."),
-    "navigator": ("belief", "Who decides: belief; or, with a model, tandem or dynavlm."),
+    "navigator": (
+        "belief",
+        "Who decides: belief, your FILE.py:CLASS, or a model's tandem or dynavlm.",
+    ),
     "mllm_url": ("", "An OpenAI-compatible server. Its key goes in TANDEM_MLLM_KEY."),
     "mllm_model": ("", "The model there. It may be left out if the server has only one."),
     "motion": ("follower", "Who walks: follower (built in) or nav2."),
@@ -63,6 +66,19 @@ DRIVER_TOPICS = (
     ("camera/color/camera_info", "/camera/camera/color/camera_info"),
     ("camera/depth/image_raw", "/camera/camera/aligned_depth_to_color/image_raw"),
 )
+SENSOR_TOPICS = {
+    "odom": ("odom", "odom"),
+    "lidar": ("lidar/points", "lidar/points"),
+    **dict(zip(("color", "camera_info", "depth"), DRIVER_TOPICS, strict=True)),
+}
+"""For each argument, Tandem's name for the topic, and the driver's usual one."""
+ROBOT_ARGUMENTS = {name: value for name, value in ARGUMENTS.items() if name != "motion"} | {
+    "body": ("", "The class that moves the robot: FILE.py:CLASS or MODULE:CLASS."),
+    **{name: (usual, f"The robot's {name} topic.") for name, (_, usual) in SENSOR_TOPICS.items()},
+    "odom_frame": ("odom", "The frame of the odometry, with the floor at z = 0."),
+    "base_frame": ("base_link", "The middle of the body."),
+    **{name: GO2_ARGUMENTS[name] for name in ("areas", "oracle")},
+}
 RAW_SENSORS = ("lidar/points", *dict(DRIVER_TOPICS))
 BAGGED = (
     *("/clock", "/tf", "/tf_static", "/diagnostics", "odom", "cmd_vel", "gate", "barriers"),
@@ -175,6 +191,24 @@ def real(arguments):
         if camera == "driver"
         else processes
     )
+
+
+def own_robot(arguments):
+    """The five nodes, and a body node that puts the user's class behind the gate."""
+    if not arguments["body"]:
+        raise ValueError("give body:=FILE.py:CLASS, such as examples/robot.py:TwistBase")
+    body = {name: arguments[name] for name in ("config", "body")}
+    body |= {"safety.areas": arguments["areas"]} if arguments["areas"] else {}
+    speech = choice(arguments, "oracle", "person", "speech") == "speech"
+    nodes = five_nodes(arguments | {"motion": "follower"}, False, speech=speech)
+    frames = {name: arguments[name] for name in ("odom_frame", "base_frame")}
+    sensors = tuple((ours, arguments[name]) for name, (ours, _) in SENSOR_TOPICS.items())
+    # A base that obeys `cmd_vel` would otherwise hear the executor, past the gate.
+    gated = (*sensors, ("cmd_vel", "cmd_vel_requested"))
+    return [
+        Process("body", body | frames, restarts=False, remappings=sensors),
+        *(node._replace(parameters=node.parameters | frames, remappings=gated) for node in nodes),
+    ]
 
 
 def other_machine(arguments):

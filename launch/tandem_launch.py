@@ -74,7 +74,7 @@ def whole_graph(processes, arguments):
     if wanted == "true" or (wanted == "auto" and possible):
         started.append(rviz(namespace, sim_time))
     if graph.choice(arguments, "record", "true", "false") == "true":
-        started.append(_rosbag(arguments))
+        started.append(_rosbag(arguments, dict(processes[0].remappings)))
     return started
 
 
@@ -89,9 +89,8 @@ def rviz(namespace, sim_time):
     )
 
 
-def _rosbag(arguments):
+def _rosbag(arguments, renamed):
     """On a laptop it leaves out the raw sensors, which would flood the link."""
-    renamed = dict(graph.DRIVER_TOPICS) if arguments.get("camera") == "driver" else {}
     names = graph.BAGGED if arguments.get("robot") else (*graph.BAGGED, *graph.RAW_SENSORS)
     names = [name for name in names if name != "map" or not arguments.get("laptop")]
     topics = [str(PurePosixPath("/", arguments["namespace"], renamed.get(n, n))) for n in names]

@@ -3,7 +3,7 @@ project(tandem NONE)
 find_package(ament_cmake REQUIRED)
 
 # The Python code is installed once, by pip. `ros2 run` gets a shim to each console script.
-foreach(node navigator grounder executor memory oracle sim go2 isaac_bridge scorer)
+foreach(node navigator grounder executor memory oracle sim go2 body isaac_bridge scorer)
   file(WRITE ${CMAKE_BINARY_DIR}/shims/${node} "#!/bin/sh\nexec tandem-${node} \"$@\"\n")
   file(COPY ${CMAKE_BINARY_DIR}/shims/${node} DESTINATION ${CMAKE_BINARY_DIR}/bin
     FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)

@@ -11,6 +11,7 @@ from tandem_msgs.msg import KeyFrame, Observation
 
 from grounder.drawing import with_sightings
 from grounder.grounder import FrameGrounder
+from grounder.loading import load_detector
 from grounder.settings import GrounderSettings
 from tandem.errors import Unavailable
 from tandem.geometry import Pose
@@ -54,11 +55,8 @@ class GrounderNode:
             "Real models, or the simulator's detector.",
             ("pixels", "labels"),
         )
-        if perception == "pixels":
-            from grounder.models.detector import PixelDetector
-
         self._detector = (
-            PixelDetector(settings) if perception == "pixels" else _SimulatorsDetector(host)
+            load_detector(settings) if perception == "pixels" else _SimulatorsDetector(host)
         )
         height_m = host.parameters.section("robot", Robot).height_m
         self._host, self._grounder = host, FrameGrounder(self._detector, settings, height_m)

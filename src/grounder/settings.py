@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from tandem.extensions import names_a_class
 from tandem.settings import Section
 
 
@@ -12,7 +13,7 @@ class GrounderSettings(Section):
     """Settings of perception."""
 
     detector: str = Field(default="google/owlvit-base-patch32", min_length=1)
-    """Any zero-shot object detector that transformers loads: a model id or a folder."""
+    """A zero-shot detector that transformers loads, by id or folder; or your FILE.py:CLASS."""
     encoder: str = Field(default="google/siglip2-base-patch16-224", min_length=1)
     """The image-text model that re-scores crops, and tells colours and rooms."""
     device: Literal["auto", "cpu", "cuda"] = "auto"
@@ -29,3 +30,8 @@ class GrounderSettings(Section):
     """See `key_frame_m`."""
     fastsam_weights: Path | None = None
     """A FastSAM `.pt` file, to find the floor for the grid and viewpoints in place of depth."""
+
+    @property
+    def models(self) -> list[str]:
+        """What the detector is made of. The user's own has no use for the encoder."""
+        return [self.detector] if names_a_class(self.detector) else [self.detector, self.encoder]

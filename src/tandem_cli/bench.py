@@ -67,7 +67,7 @@ _MOST_ACROSS = 3
     "--agents",
     default="belief",
     metavar="A,B",
-    help="Navigators and baselines. The first is compared with the others.",
+    help="Navigators, baselines or your FILE.py:CLASS. The first is compared with the others.",
 )
 @click.option(
     "--oracle-error",

@@ -51,7 +51,8 @@ _COLOURS = {"found": "green", "not_found": "blue", "gave_up": "red"}
     "--navigator",
     default="belief",
     metavar="NAME",
-    help="Who decides: belief or a baseline; or, with a model, tandem, dynavlm or an ablation.",
+    help="Who decides: belief, a baseline or your FILE.py:CLASS; or, with a model, tandem, "
+    "dynavlm or an ablation.",
 )
 @mllm_url_option
 @mllm_model_option

@@ -19,12 +19,12 @@ def models() -> None:
 @json_option
 def download(speech: bool, config: Path | None, as_json: bool) -> None:
     """Fetch the models and check that they load, so that later runs need no network."""
-    from grounder.models.detector import PixelDetector
+    from grounder.loading import load_detector
 
     settings = read_settings(config)
     show_progress(as_json)
-    PixelDetector(settings.grounder)
-    names = [settings.grounder.detector, settings.grounder.encoder]
+    load_detector(settings.grounder)
+    names = settings.grounder.models
     if speech:
         from oracle_bridge.speech.recogniser import Recogniser
 

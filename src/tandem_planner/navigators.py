@@ -1,13 +1,16 @@
 """The navigators, by the names that users choose them with. An ablation is a set of settings."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from tandem.errors import BadInput, choose
+from tandem.errors import BadInput
+from tandem.extensions import FORMS, load_class, names_a_class
 from tandem.settings import overlaid
 from tandem_llm.settings import ModelSettings
 from tandem_planner.baselines import AskFreely, ConfirmEach, ConfirmOnly, FirstMatch, OneLook
 from tandem_planner.belief_navigator import BeliefNavigator
+from tandem_planner.decisions import Navigator
 from tandem_planner.settings import PlannerSettings
 
 
@@ -17,7 +20,7 @@ class Agent:
 
     method: Literal["belief", "tandem", "dynavlm"]
     fixed: dict[str, Any] = field(default_factory=dict)
-    rules: type[BeliefNavigator] = BeliefNavigator
+    rules: Callable[[PlannerSettings], Navigator] = BeliefNavigator
     """What decides where no model does."""
 
     def settings(self, given: PlannerSettings) -> PlannerSettings:
@@ -46,12 +49,23 @@ NAVIGATORS = {
 }
 
 
+def check_name(name: str, *others: str) -> None:
+    """Refuses what is not a navigator's name, one of `others`, or the name of a class."""
+    if not names_a_class(name) and name not in (known := (*NAVIGATORS, *others)):
+        raise BadInput(
+            f"unknown navigator '{name}' (choose from {', '.join(known)}; or your own, as {FORMS})"
+        )
+
+
 def agent_named(name: str, model: ModelSettings) -> Agent:
     """Refuses a name that is unknown, or that needs a model where none is set."""
-    choose("navigator", name, NAVIGATORS)
-    if model.url is None and (model.model or NAVIGATORS[name].method != "belief"):
+    check_name(name)
+    agent = NAVIGATORS.get(name) or Agent(
+        "belief", rules=load_class("navigator", name, Navigator, "settings")
+    )
+    if model.url is None and (model.model or agent.method != "belief"):
         needy = f"the model '{model.model}'" if model.model else f"the navigator {name}"
         raise BadInput(
             f"{needy} needs a model server: give --mllm-url, mllm_url:= or the setting mllm.url"
         )
-    return NAVIGATORS[name]
+    return agent

@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from tandem.errors import choose
 from tandem.settings import overlaid
-from tandem_planner.navigators import NAVIGATORS
+from tandem_planner.navigators import check_name
 from tandem_planner.settings import OFFICE_LIMITS, PlannerSettings
 from tandem_sim.episode import Episode
 
@@ -17,7 +16,7 @@ _LATER_IN_A_ROW = overlaid(_FIRST_IN_A_ROW, {"limits": {"path_m": 100.0, "time_s
 
 def navigator_of(agent: str) -> str:
     """The navigator that decides for an agent."""
-    choose("navigator", agent, (*NAVIGATORS, NO_MEMORY))
+    check_name(agent, NO_MEMORY)
     return "belief" if agent == NO_MEMORY else agent
 
 

@@ -11,6 +11,7 @@ from PIL import Image
 from grounder.drawing import annotate
 from grounder.floor import CameraMount, fit_floor, floor_mask
 from grounder.grounder import FrameGrounder
+from grounder.loading import load_detector
 from grounder.proposals import FloorView
 from oracle_bridge.understanding import understand_goal
 from tandem.camera import DepthView, Intrinsics
@@ -43,11 +44,7 @@ def look(
     rgb, depth_m = read_rgbd(colour, depth, depth_unit_m)
     lens = Intrinsics(*intrinsics, rgb.shape[1], rgb.shape[0]).checked()
     wanted = understand_goal(find).category if find is not None else None
-    if detector is None:
-        from grounder.models.detector import PixelDetector
-
-        detector = PixelDetector(settings.grounder)
-    grounder = FrameGrounder(detector, settings.grounder)
+    grounder = FrameGrounder(detector or load_detector(settings.grounder), settings.grounder)
     if wanted:
         grounder.watch_for(wanted, ())
 

@@ -9,11 +9,13 @@ from PIL import Image
 
 from graph_memory.memory import GraphMemory
 from grounder.grounder import FrameGrounder
+from grounder.loading import load_detector
 from metric_executor.executor import MetricExecutor
 from oracle_bridge.understanding import understand, understand_goal
 from tandem.camera import DepthView, Intrinsics
 from tandem.dialogue import Exchange, Question, Reading
 from tandem.errors import BadInput, choose
+from tandem.extensions import names_a_class
 from tandem.folders import new_folder, prepare
 from tandem.geometry import Pose
 from tandem.grid import Grid
@@ -21,7 +23,7 @@ from tandem.places import MapSnapshot, Place
 from tandem.robot import Velocity
 from tandem.roles import Detector
 from tandem.sensing import Detection, Frame, Percept, Watch
-from tandem.settings import load_settings
+from tandem.settings import load_settings, read_overrides
 from tandem_planner.belief import believe
 from tandem_planner.facts import FactBase
 from tandem_planner.options import LEAST_PROBABILITY
@@ -49,6 +51,8 @@ def replay(
         if rerun or config or out:
             recorded = run.about["settings"]
             settings = load_settings(Settings, config, recorded) if config else Settings(**recorded)
+            if rerun == "perception":
+                _require_chosen(settings.grounder.detector, config)
             rerunner = _Rerun(run, settings, models=rerun == "perception")
             into = prepare(out, (*CONTENTS, MARKS)) if out else new_folder(folder, "replay")
             run = read_run(rerunner.into(into))
@@ -67,6 +71,16 @@ def replay(
             ],
             "report": str(write_report(run.folder)),
         }
+
+
+def _require_chosen(detector: str, config: Path | None) -> None:
+    """A run folder may be anyone's, so it does not get to name code."""
+    chosen = read_overrides(config).get("grounder") if config else None
+    if names_a_class(detector) and "detector" not in (chosen or {}):
+        raise BadInput(
+            f"the run's detector is the class {detector!r}, which a run folder may not load: "
+            "set grounder.detector with --config, to that if you trust it"
+        )
 
 
 @dataclass
@@ -98,15 +112,13 @@ class _Rerun:
     def __init__(self, run: Run, settings: Settings, models: bool) -> None:
         self._run, self._settings = run, settings
         self._playback = _Playback({"time_s": 0.0})
-        detector: Detector = self._playback
-        if models:
-            from grounder.models.detector import PixelDetector
-
-            detector = PixelDetector(settings.grounder)
+        detector: Detector = load_detector(settings.grounder) if models else self._playback
+        # A rerun draws no floor, and weights that a stranger's folder names are a pickle.
+        grounding = settings.grounder.model_copy(update={"fastsam_weights": None})
         self._about = run.about | {"settings": settings.model_dump(mode="json"), "rerun": True}
         self._about |= {"perception": "pixels"} if models else {}
         self._grounder, self._memory = (
-            FrameGrounder(detector, settings.grounder),
+            FrameGrounder(detector, grounding),
             GraphMemory(settings.memory),
         )
         self._executor = MetricExecutor(

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from graph_memory.store import MemoryFile
+from grounder.loading import load_detector
 from tandem.errors import first_line
 from tandem.roles import Channel, Detector
 from tandem_planner.brief import Brief
@@ -94,8 +95,4 @@ class Simulation:
 
 def load_models(settings: Settings, perception: str) -> Detector | None:
     """The real detector, if this kind of perception uses it."""
-    if perception != "pixels":
-        return None
-    from grounder.models.detector import PixelDetector  # `labels` runs without torch.
-
-    return PixelDetector(settings.grounder)
+    return load_detector(settings.grounder) if perception == "pixels" else None

@@ -27,7 +27,12 @@ class GatedInput:
     """The only way in for a velocity. The body feeds it its sensors, and obeys `output`."""
 
     def __init__(
-        self, host: Host, clock: Callable[[], float], robot: Robot, new_map: Callable[[], Ground]
+        self,
+        host: Host,
+        clock: Callable[[], float],
+        robot: Robot,
+        new_map: Callable[[], Ground],
+        requests: interfaces.Port = interfaces.VELOCITY,
     ) -> None:
         self._host, self._clock, self._robot, self._new_map = host, clock, robot, new_map
         self._settings = host.parameters.section("safety", SafetySettings)
@@ -42,7 +47,7 @@ class GatedInput:
         self.on_stop: Callable[[], object] = self.output
         """Called as soon as a stop has latched, so that the body need not wait for its tick."""
         self._show_barriers()
-        host.subscribe(interfaces.VELOCITY, self._request)
+        host.subscribe(requests, self._request)
         host.subscribe(interfaces.HEARTBEAT, lambda _: self.gate.heartbeat(clock()))
         host.subscribe(interfaces.CLICKS, self._on_click)
         host.serve(interfaces.STOP, self._stop)

@@ -14,9 +14,8 @@ from tandem_llm.consultant import Consultant
 from tandem_llm.replies import Name, one_of
 from tandem_planner import wording
 from tandem_planner.belief import Belief
-from tandem_planner.belief_navigator import BeliefNavigator
 from tandem_planner.brief import Brief
-from tandem_planner.decisions import Ask, Decision, GiveUp, Move, Situation, Stop
+from tandem_planner.decisions import Ask, Decision, GiveUp, Move, Navigator, Situation, Stop
 from tandem_planner.mllm import language
 from tandem_planner.mllm.forms import form, prompt, scores
 from tandem_planner.mllm.words import label_of, setting_of
@@ -37,7 +36,7 @@ class AdvisedNavigator:
     """The belief still decides. Only verifying goes on once the advice calls are used up."""
 
     def __init__(
-        self, belief: BeliefNavigator, brief: Brief, settings: PlannerSettings, model: Consultant
+        self, belief: Navigator, brief: Brief, settings: PlannerSettings, model: Consultant
     ) -> None:
         self._belief, self._brief, self._model = belief, brief, model
         self._optional_calls = settings.advice_calls - _KEPT_FOR_CHECKS

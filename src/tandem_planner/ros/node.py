@@ -21,7 +21,7 @@ from tandem_planner.brief import Brief
 from tandem_planner.errand import Errand, overall
 from tandem_planner.mission import Outcome, Roles
 from tandem_planner.narration import Narrator
-from tandem_planner.navigators import NAVIGATORS, agent_named
+from tandem_planner.navigators import agent_named
 from tandem_planner.recording import CONTENTS, Recorder
 from tandem_planner.ros.status import StatusBoard, summary
 from tandem_planner.ros.taps import Taps
@@ -67,7 +67,7 @@ class NavigatorNode:
         self._settings = host.parameters.section(
             "planner", PlannerSettings, {"limits": OFFICE_LIMITS} if office else None
         )
-        self._navigator = option("navigator", "belief", "Who decides.", tuple(NAVIGATORS))
+        self._navigator = option("navigator", "belief", "Who decides.")
         self._model = host.parameters.section("mllm", ModelSettings)
         agent_named(self._navigator, self._model)
         self._runs = (

@@ -49,21 +49,26 @@ def _models(settings_json: str) -> tuple[str, float]:
     """The device, and the seconds that a frame takes on it."""
     import numpy as np
 
-    from grounder.models.detector import PixelDetector
+    from grounder.loading import load_detector
     from grounder.settings import GrounderSettings
     from tandem.camera import DepthView, Intrinsics
+    from tandem.extensions import names_a_class
     from tandem.geometry import Pose
     from tandem.sensing import Frame, Watch
-    from tandem_llm.pretrained import choose_device
 
     settings = GrounderSettings.model_validate_json(settings_json)
-    detector, lens = PixelDetector(settings), Intrinsics.from_fov(69, 42, 640, 360)
+    detector, lens = load_detector(settings), Intrinsics.from_fov(69, 42, 640, 360)
     view = DepthView(np.ones((lens.height, lens.width), np.float32), lens, np.eye(4))
     frame = Frame(0, Pose(0, 0), np.full((lens.height, lens.width, 3), 128, np.uint8), view)
     for _ in range(2):  # The first frame also encodes the words.
         start_s = time.monotonic()
         detector.detect(frame, Watch("chair", ("chair",)))
-    return choose_device(settings.device).type, time.monotonic() - start_s
+    frame_s = time.monotonic() - start_s
+    if names_a_class(settings.detector):  # It picks its own device, and may have no torch.
+        return "this machine", frame_s
+    from tandem_llm.pretrained import choose_device
+
+    return choose_device(settings.device).type, frame_s
 
 
 def _imports(names: str) -> dict[str, str]:

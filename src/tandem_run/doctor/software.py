@@ -6,6 +6,7 @@ from pathlib import Path
 from go2_bridge.clash import refuse_clash
 from grounder.settings import GrounderSettings
 from tandem.errors import BadInput, TandemError
+from tandem.extensions import names_a_class
 from tandem_llm.settings import ModelSettings
 from tandem_run.doctor.finding import Finding
 from tandem_run.doctor.probe import probe
@@ -37,8 +38,10 @@ def models(settings: GrounderSettings) -> Finding:
         if detail.startswith("could not load the model"):
             detail = f"{detail.partition(': ')[0]} without a network"
             fix = "while online, run tandem models download as this user, with the same --config"
+        elif names_a_class(settings.detector):
+            fix = "correct grounder.detector, or the class that it names"
         return Finding("models", "failed", detail, fix)
-    detail = f"{settings.detector} and {settings.encoder} take {frame_s:.1f} s a frame on {device}"
+    detail = f"{' and '.join(settings.models)}: {frame_s:.1f} s a frame on {device}"
     if frame_s > _SLOW_FRAME_S:
         fix = "install a PyTorch with CUDA, or run the grounder on a faster machine"
         return Finding("models", "warning", detail, fix)

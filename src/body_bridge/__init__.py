@@ -1,0 +1,1 @@
+"""Any other robot: a class of the user's own, behind the safety gate."""
