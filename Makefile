@@ -14,7 +14,7 @@ demo: setup
 	@$(BIN)/tandem demo $(ARGS)
 
 test: assets
-	. .venv/ros/env.sh && $(BIN)/pytest $(ARGS)
+	if [ -e .venv/ros/env.sh ]; then . .venv/ros/env.sh; fi && $(BIN)/pytest $(ARGS)
 
 lint: setup
 	$(BIN)/ruff check .

@@ -17,11 +17,16 @@ if [ "$(uname -sm) $("$python" -c 'import sys; print(sys.version_info[1])')" = "
   exit
 fi
 
+can_compile() {
+  command -v cc >/dev/null &&
+    "$python" -c 'import sysconfig; open(sysconfig.get_path("include") + "/Python.h")' 2>/dev/null
+}
+
 for prefix in ${CYCLONEDDS_HOME:-} ${ROS_DISTRO:+/opt/ros/$ROS_DISTRO} /usr/local /usr; do
   for include in "$prefix/include/CycloneDDS" "$prefix/include"; do
     grep -qs 'define DDS_VERSION "0\.10\.' "$include/dds/version.h" || continue
     for library in "$prefix"/lib/libddsc.so "$prefix"/lib/*-linux-gnu/libddsc.so; do
-      [ -e "$library" ] && command -v cc >/dev/null || continue
+      [ -e "$library" ] && can_compile || continue
       # The binding's build knows only the plain layout, which neither Debian nor ROS uses.
       home=$("$python" -c 'import sys; print(sys.prefix)')/cyclonedds
       mkdir -p "$home/bin" "$home/lib"
@@ -32,6 +37,7 @@ for prefix in ${CYCLONEDDS_HOME:-} ${ROS_DISTRO:+/opt/ros/$ROS_DISTRO} /usr/loca
     done
   done
 done
-echo "The Unitree SDK needs a C compiler and Cyclone DDS 0.10: install gcc, and cyclonedds-dev" \
-  "(Debian 12, Ubuntu 24.04) or ros-\$ROS_DISTRO-cyclonedds, or set CYCLONEDDS_HOME." >&2
+echo "The Unitree SDK needs a C compiler, Python's headers and Cyclone DDS 0.10: install gcc," \
+  "python3-dev, and cyclonedds-dev (Debian 12, Ubuntu 24.04) or ros-\$ROS_DISTRO-cyclonedds," \
+  "or set CYCLONEDDS_HOME." >&2
 exit 3

@@ -11,7 +11,7 @@ def unless_installed(*modules):
 
     class Skipped(pytest.Module):
         def collect(self):
-            pytest.skip(f"{missing[0]} is not in reach: `make test` sets it up")
+            pytest.skip(f"{missing[0]} is not in reach: `make test` sets it up, or says why not")
 
     def hook(module_path, parent):
         return Skipped.from_parent(parent, path=module_path) if missing else None

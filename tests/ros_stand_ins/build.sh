@@ -11,12 +11,20 @@ options=(-DBUILD_TESTING=OFF "-DCMAKE_PROJECT_INCLUDE=$here/unity.cmake")
 mkdir -p "$prefix"
 : > "$prefix/env.new"
 
-if [ -z "${ROS_DISTRO:-}" ]; then
-  if [ "$(uname -sm)" != "Linux x86_64" ] || ! { command -v cmake && command -v c++; } >/dev/null; then
-    echo "The ROS tests will be skipped: they need x86-64 Linux, cmake and a C++ compiler." >&2
-    mv "$prefix/env.new" "$prefix/env.sh"
-    exit
-  fi
+# Writing no env.sh makes the next `make test` look again.
+skip() {
+  echo "The ROS tests will be skipped: they need $1." >&2
+  rm -f "$prefix/env.new" "$prefix/env.sh"
+  exit
+}
+{ command -v cmake && command -v c++; } >/dev/null || skip "cmake and a C++ compiler (g++)"
+"$python" -c 'import sysconfig; open(sysconfig.get_path("include") + "/Python.h")' 2>/dev/null ||
+  skip "Python's headers (python3-dev)"
+
+if [ -n "${ROS_DISTRO:-}" ]; then
+  command -v colcon >/dev/null || skip "colcon (python3-colcon-common-extensions)"
+else
+  [ "$(uname -sm)" = "Linux x86_64" ] || skip "a sourced ROS, or x86-64 Linux"
   echo "Installing ROS wheels for the tests, once" >&2
   "$python" -m pip install --quiet --disable-pip-version-check --no-warn-script-location \
     --require-hashes --no-deps --ignore-installed --prefix "$prefix" -r "$here/wheels.lock"

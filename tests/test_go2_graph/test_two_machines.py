@@ -1,11 +1,12 @@
 import json
 import os
+import shlex
 import subprocess
 import sys
 
 import pytest
 
-from two_machines import machine
+from two_machines import OWN_MACHINE, machine
 
 pytestmark = pytest.mark.go2
 ALONE = ["unshare", "--map-root-user", "--pid", "--kill-child", "--mount-proc"]
@@ -13,9 +14,9 @@ ALONE = ["unshare", "--map-root-user", "--pid", "--kill-child", "--mount-proc"]
 
 @pytest.fixture(scope="module")
 def outcome(folder):
-    probe = "unshare --map-root-user --net ip tuntap add probe mode tun"
-    if subprocess.run(probe, shell=True, capture_output=True).returncode:
-        pytest.skip("this user cannot make network namespaces with TUN devices")
+    probe = [*ALONE, "--net", "sh", "-c", OWN_MACHINE, "-", "ip", "tuntap", "add", "mode", "tun"]
+    if subprocess.run(shlex.join(probe), shell=True, capture_output=True).returncode:
+        pytest.skip("this needs ip, and leave to make namespaces with mounts and TUN devices")
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
     subprocess.run([*ALONE, *machine("robot", folder)], env=environment, check=True, timeout=600)
     return json.loads((folder / "outcome.json").read_text())
