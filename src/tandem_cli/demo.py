@@ -34,7 +34,7 @@ _COLOURS = {"found": "green", "not_found": "blue", "gave_up": "red"}
 )
 @click.option(
     "--seed",
-    default=0,
+    show_default="0; with nothing else chosen, 8",
     type=click.IntRange(0, 2**63 - 1),
     metavar="N",
     help="Picks the scene, the start and the target.",

@@ -40,13 +40,16 @@ from tandem_sim.suites import GOALS_OF, venue_for
 
 log = logging.getLogger(__name__)
 
+_SHORT_SEARCH = 8
+"""The seed of a first demo, which should not keep anyone waiting. Any other defaults to 0."""
+
 
 def demo(
     goal: str | None = None,
     *,
     picture: Path | None = None,
     scene: str = "home",
-    seed: int = 0,
+    seed: int | None = None,
     draw: int = 0,
     suite: str | None = None,
     perception: str = "pixels",
@@ -71,8 +74,11 @@ def demo(
     if isinstance(oracle, str):
         choose("oracle", oracle, ("sim", "terminal", "speech"))
     rgb = None if picture is None else read_picture(picture)
-    check_source(scene, seed)
     suite = suite or settings.simulator.suite
+    if seed is None:
+        bare = (goal, picture, scene, draw, suite) == (None, None, "home", 0, "instance")
+        seed = _SHORT_SEARCH if bare else 0
+    check_source(scene, seed)
     choose("suite", suite, GOALS_OF)
     if suite != "instance" and (goal is not None or rgb is not None):
         raise BadInput(f"the {suite} suite draws its own goals: give a goal or a suite, not both")

@@ -18,6 +18,12 @@ GOALS = ("a bed", "a bed", "a sofa", "a sofa")
 REPORT_EVERY = 10
 
 
+def resident_mb(process):
+    """With all of each shared library and segment, and with only this process's share of them."""
+    memory = psutil.Process(process.pid).memory_full_info()
+    return round(memory.rss / 1e6), round(memory.pss / 1e6)
+
+
 @click.command()
 @click.option("--goals", default=100)
 @click.option("--speed", default="4")
@@ -31,8 +37,7 @@ def main(goals, speed):
                 verdicts[result.verdict or result.reason] += 1
                 if number % REPORT_EVERY == 0:
                     megabytes = {
-                        name: round(psutil.Process(process.pid).memory_info().rss / 1e6)
-                        for name, process in processes.running.items()
+                        name: resident_mb(process) for name, process in processes.running.items()
                     }
                     click.echo(json.dumps({"goals": number, "verdicts": verdicts} | megabytes))
 

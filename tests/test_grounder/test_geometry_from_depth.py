@@ -69,7 +69,7 @@ def test_proposals_lie_on_open_floor(body):
 
 
 def test_key_frames_are_new_views_and_first_looks_at_rest():
-    frames = KeyFrames(GrounderSettings())
+    frames = KeyFrames(GrounderSettings(key_frame_m=0.7))
 
     def taken(*poses):
         chosen = []

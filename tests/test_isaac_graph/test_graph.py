@@ -105,6 +105,7 @@ def test_a_held_velocity_ends_when_the_commands_do_or_the_bridge_freezes(tmp_pat
         try:
             frozen_s = from_time(truth[-1].header.stamp)
             until(lambda: not turning())
-            assert from_time(truth[-1].header.stamp) - frozen_s < 1.5
+            last = next(m for m in reversed(list(truth)) if abs(m.twist.twist.angular.z) > 0.01)
+            assert from_time(last.header.stamp) - frozen_s < 1.5
         finally:
             bridge.resume()

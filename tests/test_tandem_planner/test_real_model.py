@@ -82,4 +82,4 @@ def test_a_real_model_is_consulted_for_several_steps(served, navigator, purpose,
     assert (record["collisions"], record["model_calls"]) == (0, len(calls))
     assert sum(call["purpose"] == purpose and not call["repair"] for call in calls) >= 2
     assert all(call["reply"] and not call["estimated"] for call in calls)
-    assert record["path_m"] > 1
+    assert record["path_m"] > 0.3

@@ -86,6 +86,9 @@ class ScorerNode:
         self._before_reset_s: float | None = None
         self._contacts = 0
         self._reset = host.publisher(ports.RESET)
+        self._well: dict[str, bool] = dict.fromkeys(interfaces.HEALTH, False)
+        for topic in interfaces.HEALTH.values():
+            host.subscribe(topic, lambda m: self._well.update({m.role: not m.problems}))
         host.subscribe(ports.TRUE_POSE, self._on_pose)
         host.subscribe(ports.CONTACTS, lambda count: setattr(self, "_contacts", count.data))
         self._goals = ActionClient(
@@ -115,6 +118,7 @@ class ScorerNode:
         with open_ledger(self._out, self._plan) as ledger:
             try:
                 yield
+                yield from self._await_nodes()
                 for number in range(self._episodes):
                     if Job(number, self._agent) not in ledger.done:
                         yield from self._play(number, ledger)
@@ -122,6 +126,11 @@ class ScorerNode:
                 ledger.tidy()
                 if ledger.done:
                     log.info("Report: %s", write_report(ledger, [self._agent])["report"])
+
+    def _await_nodes(self) -> Iterator[None]:
+        """One that starts during a reset misses the jump in time, and maps both sides of it."""
+        give_up_s = time.monotonic() + _RESET_WITHIN_S
+        yield from _until(lambda: all(self._well.values()) or time.monotonic() > give_up_s)
 
     def _play(self, number: int, ledger: Ledger) -> Iterator[None]:
         """A goal that fails before its search begins has measured nothing, and is tried again."""
