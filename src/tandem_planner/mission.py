@@ -10,6 +10,7 @@ from tandem.budget import Clock, Deadline
 from tandem.dialogue import Exchange, Question
 from tandem.errors import Cancelled, OutOfTime
 from tandem.geometry import Pose
+from tandem.heap import exempt_libraries
 from tandem.places import BLOCKED_FOR_S, BlockedDirection, Instance, Progress
 from tandem.roles import Executor, Grounder, Memory, Oracle
 from tandem.sensing import same_view
@@ -141,6 +142,7 @@ class Mission:
             self._deadline.check()
             situation = self._situation()
             decision = self._decide(navigator, situation)
+            exempt_libraries()
             time_s = self._settings.limits.time_s - self._deadline.left_s
             for witness in witnesses:
                 witness.decided(decision, time_s, self._allowance_m - situation.path_left_m)

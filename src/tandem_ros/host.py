@@ -23,6 +23,7 @@ from rclpy.task import Future
 from std_msgs.msg import Header
 
 from tandem.errors import BadInput, TandemError
+from tandem.heap import exempt_libraries
 from tandem_ros import health, interfaces
 from tandem_ros.convert import to_message
 from tandem_ros.interfaces import Port
@@ -239,6 +240,7 @@ def run_node(role: str, wire: Callable[[Host], object], name: str | None = None)
     hangs_up = signal.getsignal(signal.SIGHUP) != signal.SIG_IGN  # Not under nohup.
     for number in (signal.SIGINT, signal.SIGTERM, *[signal.SIGHUP] * hangs_up):
         signal.signal(number, lambda *_: host.stopping.set())
+    exempt_libraries()
     host.report_health()
     try:
         host.spin()
