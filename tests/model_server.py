@@ -1,6 +1,7 @@
 """A scripted OpenAI-compatible server on loopback. It knows nothing but the requests."""
 
 import base64
+import gzip
 import io
 import json
 import select
@@ -170,6 +171,8 @@ class _Handler(BaseHTTPRequestHandler):
 
     def send(self, raw):
         content = (raw.body if isinstance(raw.body, str) else json.dumps(raw.body)).encode()
+        if raw.headers.get("Content-Encoding") == "gzip":
+            content = gzip.compress(content)
         with suppress(OSError):
             self.send_response(raw.status)
             for name, value in {"Content-Length": len(content), **raw.headers}.items():

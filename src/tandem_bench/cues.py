@@ -7,10 +7,10 @@ from typing import Annotated, Any
 from pydantic import Field, create_model
 
 from tandem.dialogue import QuestionType
-from tandem_llm.client import Check
 from tandem_llm.consultant import Consultant
 from tandem_llm.prompting import Prompt, prompt
 from tandem_llm.replies import Form, Sentence, Unusable, few, one_of
+from tandem_llm.transport import Check
 
 KINDS: dict[str, tuple[QuestionType, str]] = {
     "colour": ("appearance", "the colour or pattern of the target"),

@@ -17,7 +17,7 @@ from tandem.text import printable
 from tandem_bench.corpora import Passage, read_corpus
 from tandem_bench.cues import KINDS, Cue, cue_prompt, label
 from tandem_bench.utility import LEAST_CUES, worths
-from tandem_llm.client import ModelClient
+from tandem_llm.client import ModelClient, check_model
 from tandem_llm.consultant import Consultant
 from tandem_llm.settings import ModelSettings
 from tandem_llm.usage import Usage
@@ -42,8 +42,7 @@ def mine_prices(
     Labels go to `cues.jsonl` there as they come, and a later call asks only for those it lacks.
     """
     passages = _sample([passage for file in files for passage in read_corpus(file)], limit)
-    client = ModelClient(model)
-    client.connect(pictures=False)
+    client = check_model(model, pictures=False)
     try:
         out.mkdir(parents=True, exist_ok=True)
         log = _Log(out / "cues.jsonl", client.model)

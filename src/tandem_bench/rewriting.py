@@ -17,7 +17,7 @@ from tandem.vocabulary import ROOMS
 from tandem_bench.metrics import Measure, measured
 from tandem_bench.substitutes import Proposer, by_model, by_priors, worded
 from tandem_bench.verifier import Verifier
-from tandem_llm.client import ModelClient
+from tandem_llm.client import ModelClient, check_model
 from tandem_run.scoring import Record
 from tandem_run.settings import Settings
 from tandem_run.simulation import load_models
@@ -135,9 +135,7 @@ def _claim(text: str) -> tuple[str, str]:
 def _client(settings: Settings) -> ModelClient | None:
     if not settings.mllm.url and not settings.mllm.model:
         return None
-    client = ModelClient(settings.mllm)
-    client.connect(pictures=False)
-    return client
+    return check_model(settings.mllm, pictures=False)
 
 
 def _given(venue: Venue, claims: Sequence[tuple[str, str]]) -> list[_Original]:

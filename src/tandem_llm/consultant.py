@@ -9,9 +9,10 @@ from pydantic import BaseModel
 
 from tandem.errors import ModelFailure, TandemError
 from tandem.pictures import to_jpeg
-from tandem_llm.client import Check, Completion, Message, ModelClient, user_message
+from tandem_llm.client import Completion, Message, ModelClient, user_message
 from tandem_llm.prompting import Prompt, prompt
 from tandem_llm.replies import Unusable, read_reply, schema_of
+from tandem_llm.transport import Check
 from tandem_llm.usage import Call, Usage
 
 _CHARACTERS_PER_TOKEN, _TOKENS_PER_PICTURE = 3, 1000

@@ -17,6 +17,7 @@ from tandem_llm.dialects import key_for
 from tandem_llm.prompting import Prompt
 from tandem_llm.replies import Form, Score, Sentence, Unusable, one_of, read_reply
 from tandem_llm.settings import ModelSettings
+from tandem_llm.transport import MAX_BODY_BYTES
 
 pytestmark = pytest.mark.mllm
 
@@ -26,6 +27,7 @@ Pick = create_model(
 GOOD = {"why": "It is clear.", "cell": "B2", "sure": 80}
 PROMPT = Prompt("pick", "Pick a cell.", (np.zeros((900, 1600, 3), np.uint8),))
 KEY = "sk-very-secret-0123456789"
+TOO_LARGE, GZIPPED = " " * (MAX_BODY_BYTES + 1), {"Content-Encoding": "gzip"}
 
 
 @pytest.fixture(autouse=True)
@@ -63,6 +65,11 @@ def test_a_model_that_must_think_gets_room_for_it_and_its_thoughts_are_counted()
         consultant = consultant_of(server, server="gemini", reply_tokens=100)
         ask(consultant)
     assert (server.requests[0].body["max_tokens"], consultant.usage.tokens) == (4100, 900)
+
+
+def test_a_gzipped_reply_is_read():
+    with serving(in_turn(Raw(200, completion(json.dumps(GOOD)).body, GZIPPED))) as server:
+        assert ask(consultant_of(server)).cell == "B2"
 
 
 def test_a_server_without_structured_output_is_asked_without():
@@ -140,6 +147,9 @@ def test_a_bad_reply_gets_one_repair(reply, cause):
         (Raw(403, [{"error": {"message": "Billing is off"}}]), "403: Billing is off"),
         (refusal("max_tokens is too large for the context length"), "context length"),
         (Raw(307, "", {"Location": "/v1/chat/completions"}), "307"),
+        (Raw(200, TOO_LARGE), "over 10,000,000 bytes"),
+        (Raw(200, TOO_LARGE, GZIPPED), "over 10,000,000 bytes"),
+        (Raw(500, TOO_LARGE, {"Content-Length": 10**12}), "over 10,000,000 bytes"),
     ],
 )
 def test_what_asking_again_would_not_mend_fails_at_once(reply, cause):

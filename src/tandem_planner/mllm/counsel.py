@@ -7,9 +7,10 @@ from typing import TypeVar
 from tandem.arrays import Array
 from tandem.dialogue import Goal
 from tandem.errors import ModelFailure
-from tandem_llm.client import Check, check_model
+from tandem_llm.client import check_model
 from tandem_llm.consultant import Consultant
 from tandem_llm.settings import ModelSettings
+from tandem_llm.transport import Check
 from tandem_llm.usage import Call, Usage
 from tandem_planner.brief import Brief
 from tandem_planner.mission import Mission, Outcome, Witness

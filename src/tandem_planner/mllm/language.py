@@ -7,9 +7,9 @@ from typing import Any
 from tandem.arrays import Array
 from tandem.dialogue import MOST_GOALS, TURN_BEARINGS_RAD, Exchange, Goal, Reading
 from tandem.vocabulary import COLOURS, ROOMS, synonyms
-from tandem_llm.client import Check
 from tandem_llm.consultant import Consultant
 from tandem_llm.replies import Name, Sentence, Unusable, few, one_of
+from tandem_llm.transport import Check
 from tandem_planner.brief import phrase
 from tandem_planner.mllm.forms import NONE, form, optional, prompt
 
