@@ -18,9 +18,8 @@ from tandem.errors import BadInput
 from tandem.files import read_json_text
 from tandem.geometry import Point2, Point3, Pose
 from tandem_sim.placing import Placer
-from tandem_sim.scene import HALF_WALL_M, Item, Opening, Room, Scene
+from tandem_sim.scene import HALF_WALL_M, MAX_SPAN_M, Item, Opening, Room, Scene
 
-MAX_SPAN_M = 100.0
 MAX_OBJECTS = 2000
 
 _ROOMS = {

@@ -13,6 +13,8 @@ from tandem.arrays import Array
 from tandem.geometry import Point2, Point3, Pose, rotation
 from tandem_sim.mesh import Mesh
 
+MAX_SPAN_M = 100.0
+"""Of a building that a user brings."""
 HALF_WALL_M = 0.05
 """Each room builds its own half of a wall, inside its outline."""
 

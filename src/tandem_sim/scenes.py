@@ -56,7 +56,7 @@ def located(source: str) -> str:
 def scene_files(source: str) -> list[Path]:
     """The files that a source's scenes are read from."""
     if is_stage(source):
-        from tandem_sim.usd.reading import stage_files  # Importing USD takes a while.
+        from tandem_sim.usd.opening import stage_files  # Importing USD takes a while.
 
         return stage_files(Path(source))
     return [] if source in _GENERATORS else [Path(source), Path(source).with_name(_ASSETS)]

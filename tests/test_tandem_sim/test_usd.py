@@ -14,6 +14,7 @@ from tandem_run.demo import demo
 from tandem_sim import sensors
 from tandem_sim.body import standing_camera
 from tandem_sim.episode import graph_of, stage
+from tandem_sim.usd.opening import stage_files
 from tandem_sim.usd.reading import read_stage
 from tandem_sim.usd.writing import write_stage as export
 from usd_stages import box, write_stage
@@ -138,6 +139,22 @@ def test_instancers_concave_floors_hidden_things_and_other_storeys(tmp_path):
     ]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_stage_and_its_parts_saved_on_windows(tmp_path, encoding, capfd):
+    plain = contents(read_stage(write_stage(tmp_path)))
+    (folder := tmp_path / "é x").mkdir()
+    files = [write_stage(folder), folder / "parts/case.usda"]
+    for file in files:
+        file.write_text(file.read_text(), encoding, newline="\r\n")
+    saved = [file.read_bytes() for file in files]
+    assert contents(read_stage(files[0])) == plain
+    assert stage_files(files[0]) == files
+    assert ([file.read_bytes() for file in files], capfd.readouterr().err) == (saved, "")
+    files[0].write_text("#usda 1.0\ndef {", encoding)
+    with pytest.raises(BadInput, match="is not a USD stage"):
+        read_stage(files[0])
+
+
 def test_rooms_from_a_side_file_saved_on_windows(tmp_path):
     path = write_stage(tmp_path, rooms=False)
     with pytest.raises(BadInput, match=r"has no rooms.*my flat\.rooms\.yaml"):
@@ -206,6 +223,41 @@ def test_a_broken_instancer_is_named(tmp_path, prototype, index, cause):
     }}"""
     with pytest.raises(BadInput, match=f"Copies.*{cause}"):
         read_stage(write_stage(tmp_path, more=more))
+
+
+def instancer(name, prototype, copies=1):
+    return f"""
+    def PointInstancer "{name}" {{
+        rel prototypes = </Flat/{prototype}>
+        int[] protoIndices = {[0] * copies}
+        point3f[] positions = {[(0, 0, 0)] * copies}
+    }}"""
+
+
+def test_instancers_that_copy_each_other_are_named(tmp_path):
+    with pytest.raises(BadInput, match="/Flat/A lies inside its own prototype"):
+        read_stage(write_stage(tmp_path, more=instancer("A", "B") + instancer("B", "A")))
+
+
+@pytest.mark.parametrize(
+    ("kind", "cause"),
+    [("Sphere", r"320,\d{3},\d{3} triangles.*20,000,000"), ("Xform", r"prims.*500,000")],
+)
+def test_a_million_copies_are_refused_before_any_is_made(tmp_path, kind, cause):
+    more = (
+        f'\ndef {kind} "One" {{}}' + instancer("Row", "One", 1000) + instancer("All", "Row", 1000)
+    )
+    with pytest.raises(BadInput, match=cause):
+        read_stage(write_stage(tmp_path, more=more))
+
+
+def test_the_limit_counts_the_triangles_that_are_read(tmp_path, monkeypatch):
+    path = write_stage(tmp_path, more=MORE.replace("int64[] invisibleIds = [1]", ""))
+    scene = read_stage(path)
+    count = sum(len(mesh.faces) for mesh in (scene.building, *(i.mesh for i in scene.items)))
+    monkeypatch.setattr("tandem_sim.usd.tree.MAX_TRIANGLES", count - 1)
+    with pytest.raises(BadInput, match=f"{count:,} triangles"):
+        read_stage(path)
 
 
 @pytest.mark.parametrize("shape", ["Sphere", "Cylinder", "Cone", "Capsule"])

@@ -34,9 +34,10 @@ from tandem_run.trail import Trail
 from tandem_safety.gate import STOP_PRESSED
 from tandem_sim.episode import Episode
 from tandem_sim.ros.referee import Referee
-from tandem_sim.scenes import is_stage, located
+from tandem_sim.scenes import check_source, is_stage, located, scene_files
 from tandem_sim.sensors import CAMERA_WIDTH_PX
 from tandem_sim.shadow import ShadowBody
+from tandem_sim.usd.opening import has_byte_order_mark
 
 log = logging.getLogger(__name__)
 
@@ -228,9 +229,15 @@ class ScorerNode:
 
 def _plan(host: Host, answers: bool) -> Plan:
     option, config = host.parameters.option, host.parameters.config
-    stage = option("scene", "", "The USD stage.")
+    stage = str(Path(option("scene", "", "The USD stage.")).expanduser())
     if not is_stage(stage):
         raise BadInput(f"'{stage}' is not a USD stage: `tandem scene export` makes one")
+    check_source(stage, 0)
+    for file in filter(has_byte_order_mark, scene_files(stage)):
+        if is_stage(file.name):
+            raise BadInput(
+                f"Isaac Sim cannot read {file}: save it as UTF-8, with no byte-order mark"
+            )
     settings = load_settings(Settings, Path(config)) if config else Settings()
     url, model = (option(f"mllm_{name}", "", "The navigator's.") for name in ("url", "model"))
     settings = for_benchmark(settings.with_model(url or None, model or None), "instance", None)
@@ -238,7 +245,7 @@ def _plan(host: Host, answers: bool) -> Plan:
     conditions += [f"walked by {option('motion', 'follower', 'The executor has this.')}"]
     return Plan(
         "instance",
-        located(str(Path(stage).expanduser())),
+        located(stage),
         "all",
         option("seed", 0, "Picks the episodes, as for `tandem bench`."),
         PER_SCENE,

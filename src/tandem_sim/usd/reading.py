@@ -1,14 +1,13 @@
 """Makes a scene of a labelled stage: its rooms, its objects, and the building around them."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import shapely
-from pxr import Tf, Usd, UsdGeom
+from pxr import UsdGeom
 
 from tandem.arrays import Array
 from tandem.errors import BadInput
@@ -16,12 +15,13 @@ from tandem.geometry import Pose, rigid, rotation
 from tandem.vocabulary import category
 from tandem_sim.mesh import Mesh, merged
 from tandem_sim.model import colour_of
-from tandem_sim.procthor import MAX_SPAN_M
-from tandem_sim.scene import Item, Opening, Room, Scene
+from tandem_sim.scene import MAX_SPAN_M, Item, Opening, Room, Scene
 from tandem_sim.usd.labels import DOORWAY, Meaning, meaning_of
 from tandem_sim.usd.looks import LookReader
+from tandem_sim.usd.opening import open_stage
 from tandem_sim.usd.rooms import floor_of, listed_rooms, read_side_file, side_file_of
 from tandem_sim.usd.surfaces import WHEN, mesh_of
+from tandem_sim.usd.tree import children
 
 SOUGHT = "tandem:sought"
 """An attribute that says whether an object may be an episode's target."""
@@ -63,7 +63,7 @@ class _Survey:
             self.parts.append(part)
         if prim.IsA(UsdGeom.Gprim):
             self._keep(mesh_of(prim, to_scene, self._looks), part, hidden)
-        for child, placement in _children(prim):
+        for child, placement in children(prim):
             self._visit(child, to_scene @ placement, part, hidden)
 
     def _keep(self, mesh: Mesh | None, part: _Part | None, hidden: bool) -> None:
@@ -72,26 +72,6 @@ class _Survey:
             part.meshes.append(mesh)
         if mesh and not hidden and not is_object:
             self.building.append(mesh)
-
-
-def open_stage(path: Path) -> Any:
-    """The stage, with all that it refers to."""
-    try:
-        stage = Usd.Stage.Open(str(path))
-    except Tf.ErrorException as error:
-        raise BadInput(f"{path} is not a USD stage: {error.args[0].commentary[:200]}") from error
-    except UnicodeError as error:
-        raise BadInput(f"{path} is not a USD stage: save it as UTF-8") from error
-    if errors := stage.GetCompositionErrors():
-        raise BadInput(f"{path} is incomplete: {' '.join(str(errors[0]).split())[:400]}")
-    return stage
-
-
-def stage_files(path: Path) -> list[Path]:
-    """Its layers, and its side file."""
-    stage = open_stage(path)
-    layers = sorted(Path(layer.realPath) for layer in stage.GetUsedLayers() if layer.realPath)
-    return [file for file in dict.fromkeys([path, *layers, side_file_of(path)]) if file.is_file()]
 
 
 def read_stage(path: Path) -> Scene:
@@ -137,28 +117,6 @@ def read_stage(path: Path) -> Scene:
         building=lowered(survey.building),
         floor_m=floor_m,
     )
-
-
-def _children(prim: Any) -> Iterator[tuple[Any, Array]]:
-    """Each with any placement beyond its own. A point instancer's are its copies."""
-    if not (instancer := UsdGeom.PointInstancer(prim)):
-        children = prim.GetFilteredChildren(Usd.TraverseInstanceProxies())
-        yield from ((child, np.eye(4)) for child in children)
-        return
-    prototypes = [
-        prim.GetStage().GetPrimAtPath(p) for p in instancer.GetPrototypesRel().GetTargets()
-    ]
-    placements = instancer.ComputeInstanceTransformsAtTime(
-        WHEN, WHEN, instancer.ExcludeProtoXform, instancer.IgnoreMask
-    )
-    indices, mask = instancer.GetProtoIndicesAttr().Get(WHEN), instancer.ComputeMaskAtTime(WHEN)
-    if any(not 0 <= index < len(prototypes) for index in indices or ()):
-        raise BadInput(f"{prim.GetPath()} has protoIndices that name no prototype")
-    if any(other and prim.GetPath().HasPrefix(other.GetPath()) for other in prototypes):
-        raise BadInput(f"{prim.GetPath()} lies inside its own prototype")
-    for number, placement in enumerate(placements):
-        if (not mask or mask[number]) and prototypes[indices[number]]:
-            yield prototypes[indices[number]], np.array(placement).T
 
 
 def _labelled_rooms(

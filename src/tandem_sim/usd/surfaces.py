@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,14 @@ from tandem_sim.usd.looks import LookReader
 WHEN = Usd.TimeCode.EarliestTime()
 """An animated stage is taken as it begins."""
 _AXES = {"X": (2, 0, 1), "Y": (1, 2, 0), "Z": (0, 1, 2)}
+_SOLIDS: dict[str, Callable[[Callable[[str], Any]], Any]] = {
+    "Cube": lambda size: creation.box([size("size")] * 3),
+    "Plane": lambda size: creation.box([size("width"), size("length"), 1e-6]),
+    "Sphere": lambda size: creation.icosphere(2, size("radius")),
+    "Cylinder": lambda size: creation.cylinder(size("radius"), size("height")),
+    "Capsule": lambda size: creation.capsule(size("height"), size("radius")),
+    "Cone": lambda size: creation.cone(size("radius"), size("height")),
+}
 
 
 def mesh_of(prim: Any, to_scene: Array, looks: LookReader) -> Mesh | None:
@@ -53,6 +62,19 @@ def mesh_of(prim: Any, to_scene: Array, looks: LookReader) -> Mesh | None:
         textures=palette.textures,
     )
     return mesh.moved(to_scene[:3, :3], to_scene[:3, 3].tolist())
+
+
+def triangle_count(prim: Any) -> int:
+    """Of the prim's own surface, without making it."""
+    if not (mesh := UsdGeom.Mesh(prim)):
+        return _triangles_in_solid(prim.GetTypeName())
+    corners = np.array(mesh.GetFaceVertexCountsAttr().Get(WHEN) or (), int)
+    return int(np.maximum(corners - 2, 0).sum())
+
+
+@cache
+def _triangles_in_solid(kind: str) -> int:
+    return len(_SOLIDS[kind](lambda _: 1.0).faces) if kind in _SOLIDS else 0
 
 
 def _polygons(prim: Any) -> tuple[Array, Array | None, Array | None, Array] | None:
@@ -119,21 +141,13 @@ def _solid(prim: Any) -> tuple[Array, None, None, Array] | None:
     def size(name: str) -> Any:
         return prim.GetAttribute(name).Get(WHEN)
 
-    shapes: dict[str, Callable[[], Any]] = {
-        "Cube": lambda: creation.box([size("size")] * 3),
-        "Plane": lambda: creation.box([size("width"), size("length"), 1e-6]),
-        "Sphere": lambda: creation.icosphere(2, size("radius")),
-        "Cylinder": lambda: creation.cylinder(size("radius"), size("height")),
-        "Capsule": lambda: creation.capsule(size("height"), size("radius")),
-        "Cone": lambda: creation.cone(size("radius"), size("height")),
-    }
-    if (make := shapes.get(prim.GetTypeName())) is None:
+    if (make := _SOLIDS.get(prim.GetTypeName())) is None:
         return None
     lengths = [size(n) for n in ("size", "width", "length", "radius", "height") if has(n)]
     axis = size("axis") if has("axis") else "Z"
     if axis not in _AXES or not np.isfinite(np.array(lengths, float)).all():
         raise BadInput(f"{prim.GetPath()} needs sizes that are numbers, and X, Y or Z as its axis")
-    if (has("radius") and not size("radius")) or (shape := make()).is_empty:
+    if (has("radius") and not size("radius")) or (shape := make(size)).is_empty:
         return None
     corners = (shape.triangles - shape.bounds.mean(axis=0))[..., _AXES[axis]]
     return corners, None, None, np.arange(len(corners))
