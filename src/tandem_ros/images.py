@@ -4,19 +4,24 @@ This does without cv_bridge, whose binary is built for one major version of NumP
 crashes beside the others. It follows the same encodings.
 """
 
+import re
+import struct
 from array import array
 
 import cv2
 import numpy as np
-from sensor_msgs.msg import CompressedImage, Image, PointCloud2, PointField
+from sensor_msgs.msg import CameraInfo, CompressedImage, Image, PointCloud2, PointField
 from tandem_msgs.msg import Raster
 
 from tandem import pictures
 from tandem.arrays import Array
+from tandem.camera import Intrinsics
 from tandem.clouds import read_points
 from tandem.errors import BadInput
 
 COLOUR_ENCODINGS = ("rgb8", "bgr8", "rgba8", "bgra8")
+_PNG_HEADER = re.compile(rb"\x89PNG.{8}IHDR(.{8})", re.DOTALL)
+"""It holds the width and the height. A small file can unpack to gigabytes."""
 _LAYOUTS = {
     "rgb8": ("u1", 3), "bgr8": ("u1", 3), "rgba8": ("u1", 4), "bgra8": ("u1", 4),
     "8UC1": ("u1", 1), "16UC1": ("u2", 1), "mono16": ("u2", 1),
@@ -36,8 +41,18 @@ def to_image(pixels: Array) -> Image:
     )
 
 
+def check_size(width: int, height: int) -> None:
+    """Refuse more pixels than a node should make arrays for."""
+    if width * height > pictures.MAX_PICTURE_PIXELS:
+        raise BadInput(
+            f"{width} x {height} is too large: "
+            f"an image may have at most {pictures.MAX_PICTURE_PIXELS:,} pixels"
+        )
+
+
 def check(image: Image, *encodings: str) -> None:
-    """Refuse an image that has none of the encodings, or too few bytes for its size."""
+    """Refuse an image that is too large, has none of the encodings, or has too few bytes."""
+    check_size(image.width, image.height)
     if image.encoding not in encodings:
         raise BadInput(f"the encoding is '{image.encoding}', not one of {', '.join(encodings)}")
     kind, channels = _LAYOUTS[image.encoding]
@@ -73,6 +88,15 @@ def depth_from(image: Image) -> Array:
     return np.where((metres > 0) & (metres < 65), metres, np.float32(0))
 
 
+def lens_from(info: CameraInfo) -> Intrinsics:
+    """The pinhole model, if it could be of a picture that is within the limit."""
+    if not info.k[0]:
+        raise BadInput("the camera is not calibrated")
+    check_size(info.width, info.height)
+    fx, fy, cx, cy = (float(info.k[n]) for n in (0, 4, 2, 5))
+    return Intrinsics(fx, fy, cx, cy, info.width, info.height).checked()
+
+
 def to_compressed(rgb: Array) -> CompressedImage:
     """A JPEG."""
     return CompressedImage(format="jpeg", data=array("B", pictures.to_jpeg(rgb, quality=92)))
@@ -91,8 +115,10 @@ def to_raster(values: Array) -> Raster:
 
 def from_raster(raster: Raster) -> Array:
     """(h, w) uint8 or uint16."""
-    encoded = np.frombuffer(raster.png, np.uint8)
-    if not encoded.size or (values := cv2.imdecode(encoded, cv2.IMREAD_ANYDEPTH)) is None:
+    encoded, header = np.frombuffer(raster.png, np.uint8), _PNG_HEADER.match(raster.png)
+    if header:
+        check_size(*struct.unpack(">II", header[1]))
+    if not header or (values := cv2.imdecode(encoded, cv2.IMREAD_ANYDEPTH)) is None:
         raise BadInput("a raster is not a readable PNG")
     return values
 

@@ -128,10 +128,7 @@ class Sensors:
         return DepthView(images.depth_from(depth), lens, pose)
 
     def _on_info(self, info: Any) -> None:
-        if not info.k[0]:
-            raise BadInput("the camera is not calibrated")
-        fx, fy, cx, cy = (float(info.k[n]) for n in (0, 4, 2, 5))
-        self._lens = Intrinsics(fx, fy, cx, cy, info.width, info.height).checked()
+        self._lens = images.lens_from(info)
 
     def _upright(self, header: Any) -> Array:
         """The sensor's pose. What it measures in a fall would leave walls all round on the map."""

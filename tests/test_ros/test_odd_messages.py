@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from geometry_msgs import msg as geometry
 from nav_msgs.msg import Odometry
-from sensor_msgs.msg import CameraInfo
+from sensor_msgs.msg import CameraInfo, Image
 
 from metric_executor.occupancy import OccupancyMap
 from metric_executor.settings import ExecutorSettings
@@ -53,12 +53,21 @@ def test_a_point_or_a_pose_that_is_nowhere_is_refused(x):
         (info(640, 360), "principal point 640, 360 does not fit a 640 x 360"),
         (info(1280, 720, focal=0.0019), "focal lengths"),
         (info(1280, 720, focal=math.nan), "focal lengths"),
+        (info(12800, 7200), "at most 25,000,000 pixels"),
     ],
 )
 def test_a_camera_info_that_fits_no_picture_is_refused(host, message, cause):
     Sensors(host)
     with pytest.raises(BadInput, match=cause):
         host.receive[interfaces.CAMERA_INFO.name](message)
+
+
+def test_an_image_or_a_raster_with_too_many_pixels_is_refused_by_its_header():
+    huge = Image(width=6000, height=5000, step=12000, encoding="16UC1")
+    packed = images.to_raster(np.zeros((5000, 6000), np.uint8))
+    for read, message in ((images.depth_from, huge), (images.from_raster, packed)):
+        with pytest.raises(BadInput, match=r"6000 x 5000 is too large.*25,000,000 pixels"):
+            read(message)
 
 
 def test_colour_may_be_scaled_but_not_reshaped(host):

@@ -5,6 +5,7 @@ import math
 import shlex
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -127,9 +128,9 @@ class BridgeNode:
                     self._topics.mounts(self._mounts)
 
     def _on_camera_info(self, info: Any) -> None:
-        fx, fy, cx, cy = (float(info.k[n]) for n in (0, 4, 2, 5))
+        lens = images.lens_from(info)
         # Isaac Sim measures from the picture's corner, and ROS from the first pixel's centre.
-        self._lens = Intrinsics(fx, fy, cx - 0.5, cy - 0.5, info.width, info.height)
+        self._lens = replace(lens, cx=lens.cx - 0.5, cy=lens.cy - 0.5)
 
     def _on_odometry(self, stamp_s: float, odometry: Any) -> None:
         base, twist = from_full_pose(odometry.pose.pose), odometry.twist.twist
