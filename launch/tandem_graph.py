@@ -127,9 +127,8 @@ def simulated(arguments):
         "goal": "" if goal == "none" else goal,
         "start": oracle == "sim" and goal != "none",
     }
-    nodes = five_nodes(
-        arguments, True, arguments["perception"], oracle == "speech", arguments["scene"] == "office"
-    )
+    office = arguments["scene"] in ("office", "large-office")
+    nodes = five_nodes(arguments, True, arguments["perception"], oracle == "speech", office)
     return [Process("sim", body, restarts=False), *nodes]
 
 

@@ -7,7 +7,7 @@ from rcl_interfaces.msg import ParameterDescriptor
 from rclpy.node import Node
 from rclpy.parameter import Parameter, parameter_value_to_python
 
-from tandem.errors import BadInput
+from tandem.errors import BadInput, choose
 from tandem.settings import (
     SECTIONS,
     Section,
@@ -31,8 +31,9 @@ class Parameters:
         self._given = {name: p.value for name, p in node.get_parameters_by_prefix("").items()}
         self.declared: list[Any] = []
         """As messages."""
-        self.config = self.option("config", "", "A YAML file of settings, as for `tandem demo`.")
-        self._file = read_overrides(Path(self.config).expanduser()) if self.config else {}
+        config = self.option("config", "", "A YAML file of settings, as for `tandem demo`.")
+        self.config = Path(config).expanduser() if config else None
+        self._file = read_overrides(self.config) if self.config else {}
         for heading in self._file if isinstance(self._file, dict) else ["(no headings)"]:
             if heading not in SECTIONS:
                 raise BadInput(
@@ -48,8 +49,8 @@ class Parameters:
             raise BadInput(
                 f"the parameter {name} must be of type {type(default).__name__}, not {given!r}"
             )
-        if choices and given not in choices:
-            raise BadInput(f"unknown {name} '{given}' (choose from {', '.join(choices)})")
+        if choices:
+            choose(name, given, choices)
         value = type(default)(given)
         self._declare(name, value, description)
         return value

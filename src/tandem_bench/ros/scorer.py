@@ -27,6 +27,7 @@ from tandem_planner.mllm.fallback import MODEL_FAILED
 from tandem_ros import interfaces
 from tandem_ros.convert import from_message
 from tandem_ros.host import Host, run_node
+from tandem_ros.parameters import Parameters
 from tandem_ros.spatial import from_full_pose, from_time, to_pose, to_time
 from tandem_run.scoring import Record, episode_record
 from tandem_run.settings import Settings
@@ -69,7 +70,7 @@ class ScorerNode:
         self._episodes = option("episodes", 1, "How many to score. With 0, you give the goals.")
         out = option("out", "", "The benchmark's folder.")
         answers = option("answers", True, "The simulated person answers the questions.")
-        self._plan = _plan(host, answers)
+        self._plan = plan_from(host.parameters, answers)
         self._out = Path(out).expanduser() if out else None
         if self._episodes < 0:
             raise BadInput(f"episodes cannot be negative, and is {self._episodes}")
@@ -227,8 +228,9 @@ class ScorerNode:
         return about | record | self._trail.fields(position, record["failure"]) | own
 
 
-def _plan(host: Host, answers: bool) -> Plan:
-    option, config = host.parameters.option, host.parameters.config
+def plan_from(parameters: Parameters, answers: bool) -> Plan:
+    """What the launch measures. With `answers`, the simulated person gives them."""
+    option, config = parameters.option, parameters.config
     stage = str(Path(option("scene", "", "The USD stage.")).expanduser())
     if not is_stage(stage):
         raise BadInput(f"'{stage}' is not a USD stage: `tandem scene export` makes one")
@@ -238,7 +240,7 @@ def _plan(host: Host, answers: bool) -> Plan:
             raise BadInput(
                 f"Isaac Sim cannot read {file}: save it as UTF-8, with no byte-order mark"
             )
-    settings = load_settings(Settings, Path(config)) if config else Settings()
+    settings = load_settings(Settings, config) if config else Settings()
     url, model = (option(f"mllm_{name}", "", "The navigator's.") for name in ("url", "model"))
     settings = for_benchmark(settings.with_model(url or None, model or None), "instance", None)
     conditions = ["Isaac Sim", f"{option('legs', 'auto', 'The bridge has these.')} legs"]

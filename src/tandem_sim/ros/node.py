@@ -1,6 +1,7 @@
 """The simulator node: a body, the `labels` detector, the simulated person and the scorer."""
 
 import logging
+from pathlib import Path
 from typing import Any
 
 from rclpy.action import ActionClient
@@ -44,6 +45,7 @@ class SimulatorNode:
         if not 0.1 <= speed <= 5:
             raise BadInput(f"speed must be from 0.1 to 5, not {speed}")
         self._settings = host.parameters.section("simulator", SimulatorSettings)
+        source = str(Path(source).expanduser())  # No shell expands the ~ in `scene:=~/flat.usda`.
         check_source(source, seed)
         readings = [g.reading for g in understand_goals(goal) if g.reading.category] if goal else []
         robot = host.parameters.section("robot", Robot)
