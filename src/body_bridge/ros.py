@@ -13,7 +13,8 @@ from tandem.extensions import FORMS, load_class
 from tandem.robot import Robot, Velocity
 from tandem.roles import Drive
 from tandem_ros import interfaces
-from tandem_ros.host import Host, run_node
+from tandem_ros.host import Host
+from tandem_ros.process import run_node
 from tandem_ros.sensors import Sensors
 from tandem_ros.spatial import from_full_pose, from_time
 from tandem_safety.ros import GatedInput

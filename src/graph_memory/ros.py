@@ -17,7 +17,8 @@ from tandem.places import BlockedDirection, MapSnapshot
 from tandem.sensing import Frame, Observation
 from tandem_ros import displays, interfaces
 from tandem_ros.convert import from_message, to_message
-from tandem_ros.host import Host, run_node
+from tandem_ros.host import Host
+from tandem_ros.process import run_node
 from tandem_ros.spatial import from_point, from_transform
 
 _DRAW_EVERY_S = 2.0

@@ -22,7 +22,8 @@ from tandem_ros import images, interfaces
 from tandem_ros.calls import Caller
 from tandem_ros.convert import from_message, to_message
 from tandem_ros.frames import FrameClient
-from tandem_ros.host import Host, run_node
+from tandem_ros.host import Host
+from tandem_ros.process import run_node
 from tandem_ros.sensors import Sensors
 
 _HUNG_AFTER_S = 45.0

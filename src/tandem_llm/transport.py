@@ -94,8 +94,8 @@ class _BoundedHttp(openai.DefaultAsyncHttpxClient):
     """The library's own would read a body of any size into memory."""
 
     async def send(self, request: Any, **options: Any) -> Any:
-        body = bytearray()
-        async with aclosing(await super().send(request, **options | {"stream": True})) as response:
+        body, options["stream"] = bytearray(), True
+        async with aclosing(await super().send(request, **options)) as response:
             async for chunk in response.aiter_bytes():
                 body += chunk
                 if len(body) > MAX_BODY_BYTES:

@@ -1,7 +1,6 @@
 """Publishes what every body publishes, so that the five nodes cannot tell bodies apart."""
 
 from collections.abc import Mapping
-from dataclasses import astuple
 from typing import Any
 
 import numpy as np
@@ -15,7 +14,7 @@ from tandem.camera import Intrinsics
 from tandem.robot import Velocity
 from tandem_ros import images, interfaces
 from tandem_ros.host import Host
-from tandem_ros.spatial import to_point, to_transform
+from tandem_ros.spatial import to_point, to_transform, to_twist
 
 CAMERA_FRAME, LIDAR_FRAME = "camera_color_optical_frame", "lidar"
 
@@ -42,9 +41,8 @@ class BodyTopics:
         link = self._link(stamp_s, host.odom_frame, host.base_frame, base)
         self._moving.sendTransform(link)
         odometry = Odometry(child_frame_id=host.base_frame)
-        pose, twist = odometry.pose.pose, odometry.twist.twist
+        pose, odometry.twist.twist = odometry.pose.pose, to_twist(velocity)
         pose.position, pose.orientation = to_point(tuple(base[:3, 3])), link.transform.rotation
-        twist.linear.x, twist.linear.y, twist.angular.z = map(float, astuple(velocity))
         self._send(interfaces.ODOMETRY, odometry, stamp_s, host.odom_frame)
 
     def camera(self, stamp_s: float, rgb: Array, depth_mm: Array, lens: Intrinsics) -> None:

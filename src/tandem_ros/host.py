@@ -2,7 +2,6 @@
 
 import logging
 import os
-import signal
 import sys
 import time
 from collections.abc import Callable, Mapping
@@ -23,20 +22,13 @@ from rclpy.task import Future
 from std_msgs.msg import Header
 
 from tandem.errors import BadInput, TandemError
-from tandem.heap import exempt_libraries
 from tandem_ros import health, interfaces
 from tandem_ros.convert import to_message
 from tandem_ros.interfaces import Port
 from tandem_ros.parameters import Parameters
 from tandem_ros.spatial import to_time
 
-BAD_SETTINGS = 2
-"""The exit status of a node that could not start. Restarting it would not help."""
 _STALLED_CLOCK_S = 0.5
-_NARRATORS = (
-    "go2_bridge", "graph_memory", "isaac_bridge", "oracle_bridge", "tandem_bench",
-    "tandem_planner", "tandem_sim",
-)  # fmt: skip
 
 
 class Host:
@@ -220,37 +212,6 @@ class Host:
 
         self.every(health.PERIOD_S, self.inputs.review)
         self.thread(report)
-
-
-def run_node(role: str, wire: Callable[[Host], object], name: str | None = None) -> None:
-    """A node's `main`: wire it, and spin until SIGINT, SIGTERM or SIGHUP."""
-    logging.basicConfig(format="%(message)s", stream=sys.stdout)
-    for package in _NARRATORS:
-        logging.getLogger(package).setLevel(logging.INFO)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        host = Host(role, name)
-        wire(host)
-        host.parameters.refuse_unknown()
-    except KeyboardInterrupt:
-        sys.exit(0)
-    except TandemError as error:
-        print(f"tandem: {error}", file=sys.stderr)
-        sys.exit(BAD_SETTINGS)
-    hangs_up = signal.getsignal(signal.SIGHUP) != signal.SIG_IGN  # Not under nohup.
-    for number in (signal.SIGINT, signal.SIGTERM, *[signal.SIGHUP] * hangs_up):
-        signal.signal(number, lambda *_: host.stopping.set())
-    exempt_libraries()
-    host.report_health()
-    try:
-        host.spin()
-    finally:
-        host.fall_silent()
-    for finish in host.on_exit:
-        finish()
-    # Worker threads may be inside a model or the middleware, and cannot be torn down in order.
-    sys.stdout.flush()
-    os._exit(host.exit_status)
 
 
 def _stay_on_this_host() -> None:

@@ -1,4 +1,4 @@
-"""Times, poses and transforms to and from their messages."""
+"""Times, poses, transforms and velocities to and from their messages."""
 
 import math
 
@@ -10,6 +10,7 @@ from scipy.spatial.transform import Rotation
 from tandem.arrays import Array
 from tandem.errors import BadInput
 from tandem.geometry import Point2, Point3, Pose, planar, rigid
+from tandem.robot import Velocity
 
 _FARTHEST_M = 1e7
 """A map frame in UTM is within this."""
@@ -69,6 +70,18 @@ def to_transform(transform: Array) -> geometry.Transform:
 def from_transform(transform: geometry.Transform) -> Array:
     """A (4, 4) matrix."""
     return _matrix(transform.translation, transform.rotation)
+
+
+def to_twist(velocity: Velocity) -> geometry.Twist:
+    """In the body's frame."""
+    twist = geometry.Twist()
+    twist.linear.x, twist.linear.y, twist.angular.z = map(float, velocity.parts)
+    return twist
+
+
+def from_twist(twist: geometry.Twist) -> Velocity:
+    """The parts that a robot on the floor can follow."""
+    return Velocity(twist.linear.x, twist.linear.y, twist.angular.z)
 
 
 def _matrix(shift: geometry.Point, turn: geometry.Quaternion) -> Array:

@@ -14,6 +14,7 @@ from tandem.sensing import Scan
 from tandem_ros import displays, interfaces
 from tandem_ros.convert import to_message
 from tandem_ros.host import Host
+from tandem_ros.spatial import from_twist
 from tandem_safety.areas import Sketch
 from tandem_safety.gate import Gate
 from tandem_safety.ground import Ground
@@ -95,7 +96,7 @@ class GatedInput:
         return velocity
 
     def _request(self, twist: Any) -> None:
-        self.gate.request(Velocity(twist.linear.x, twist.linear.y, twist.angular.z), self._clock())
+        self.gate.request(from_twist(twist), self._clock())
 
     def _stop(self, _: Any) -> dict[str, bool]:
         self.gate.stop()

@@ -25,7 +25,8 @@ from tandem.sensing import Frame
 from tandem_ros import interfaces
 from tandem_ros.body import CAMERA_FRAME, LIDAR_FRAME, BodyTopics
 from tandem_ros.frames import FrameServer
-from tandem_ros.host import Host, run_node
+from tandem_ros.host import Host
+from tandem_ros.process import run_node
 from tandem_ros.sensors import Sensors
 from tandem_ros.spatial import to_time
 from tandem_safety.ros import GatedInput

@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from geometry_msgs.msg import Twist
 from std_msgs.msg import Float64
 
 from isaac_bridge.process import SCRIPT, IsaacProcess
@@ -27,10 +26,11 @@ from tandem.errors import BadInput, Unavailable
 from tandem.robot import TRUNK_HEIGHT_M, Robot, Velocity
 from tandem_ros import images
 from tandem_ros.body import CAMERA_FRAME, LIDAR_FRAME, BodyTopics
-from tandem_ros.host import Host, run_node
+from tandem_ros.host import Host
 from tandem_ros.interfaces import Port
+from tandem_ros.process import run_node
 from tandem_ros.sensors import Sensors
-from tandem_ros.spatial import from_full_pose, from_time, from_transform
+from tandem_ros.spatial import from_full_pose, from_time, from_transform, from_twist, to_twist
 from tandem_safety.ros import GatedInput
 
 log = logging.getLogger(__name__)
@@ -133,13 +133,11 @@ class BridgeNode:
         self._lens = replace(lens, cx=lens.cx - 0.5, cy=lens.cy - 0.5)
 
     def _on_odometry(self, stamp_s: float, odometry: Any) -> None:
-        base, twist = from_full_pose(odometry.pose.pose), odometry.twist.twist
+        base = from_full_pose(odometry.pose.pose)
         base[2, 3] += TRUNK_HEIGHT_M  # Its origin is the trunk at the start; ours is the floor.
         self._heard_s = time.monotonic()
         self._host.inputs.complain("Isaac Sim", None)
-        self._topics.odometry(
-            stamp_s, base, Velocity(twist.linear.x, twist.linear.y, twist.angular.z)
-        )
+        self._topics.odometry(stamp_s, base, from_twist(odometry.twist.twist))
         self._input.on_odometry(base, stamp_s)
         if not 0 <= stamp_s - self._ticked_s < _TICK_S:
             self._ticked_s = stamp_s
@@ -168,9 +166,7 @@ class BridgeNode:
             self._send(Velocity())
 
     def _send(self, velocity: Velocity) -> None:
-        twist = Twist()
-        twist.linear.x, twist.linear.y, twist.angular.z = map(float, velocity.parts)
-        self._drive(twist)
+        self._drive(to_twist(velocity))
         self._pulse(Float64(data=float(next(self._pulses))))
 
 

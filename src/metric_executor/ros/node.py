@@ -5,7 +5,6 @@ from threading import Lock
 from typing import Any, TypeVar
 
 import numpy as np
-from geometry_msgs.msg import Twist, Vector3
 from tandem_msgs.action import Move
 from tandem_msgs.msg import MapSnapshot
 
@@ -24,10 +23,11 @@ from tandem.robot import Robot, Velocity
 from tandem.sensing import Observation
 from tandem_ros import displays, interfaces
 from tandem_ros.convert import from_message, to_message
-from tandem_ros.host import Host, run_node
+from tandem_ros.host import Host
 from tandem_ros.jobs import Job, JobServer
+from tandem_ros.process import run_node
 from tandem_ros.sensors import Sensors
-from tandem_ros.spatial import from_pose
+from tandem_ros.spatial import from_pose, to_twist
 
 _DRAW_EVERY_S = 1.0
 _Result = TypeVar("_Result")
@@ -107,8 +107,7 @@ class ExecutorNode:
             self._lock.acquire()
 
     def command(self, velocity: Velocity) -> None:
-        linear = Vector3(x=velocity.ahead_mps, y=velocity.left_mps)
-        self._drive(Twist(linear=linear, angular=Vector3(z=velocity.turn_radps)))
+        self._drive(to_twist(velocity))
         if self._executor.path is not self._drawn_path:
             self._drawn_path = self._executor.path
             self._draw_path(displays.path(self._drawn_path, self._host.header()))

@@ -18,8 +18,9 @@ from tandem.dialogue import QUESTION_TYPES, Question
 from tandem.errors import Cancelled
 from tandem_ros import interfaces
 from tandem_ros.convert import from_message, to_message
-from tandem_ros.host import Host, run_node
+from tandem_ros.host import Host
 from tandem_ros.jobs import Job, JobServer
+from tandem_ros.process import run_node
 
 _ORPHANED_AFTER_S = 3.0
 """A question is withdrawn when the goal that it was for has had no heartbeat for this long."""

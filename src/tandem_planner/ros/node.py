@@ -1,7 +1,6 @@
 """Runs the mission loop for each FindObject goal, with the other nodes as its roles."""
 
 import logging
-import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -9,7 +8,6 @@ from pathlib import Path
 from threading import Event, Timer
 from typing import Any
 
-from std_msgs.msg import Empty
 from tandem_msgs.msg import Status
 
 from tandem.errors import BadInput, Cancelled, ModelFailure, TandemError, Unavailable
@@ -24,16 +22,16 @@ from tandem_planner.narration import Narrator
 from tandem_planner.navigators import agent_named
 from tandem_planner.recording import CONTENTS, Recorder
 from tandem_planner.ros.status import StatusBoard, summary
+from tandem_planner.ros.supervisor import Supervisor
 from tandem_planner.ros.taps import Taps
 from tandem_planner.settings import OFFICE_LIMITS, PlannerSettings
-from tandem_planner.watchdog import Fault, Watchdog
+from tandem_planner.watchdog import Fault
 from tandem_ros import clients, images, interfaces
 from tandem_ros.calls import Caller
-from tandem_ros.host import Host, run_node
+from tandem_ros.host import Host
 from tandem_ros.jobs import Job, JobServer
-from tandem_ros.parameters import values_of
+from tandem_ros.process import run_node
 
-_HEARTBEAT_S = 0.1
 _SHOWN_CHARACTERS = 2000
 _RECOLLECT_WITHIN_S = 0.5
 
@@ -75,10 +73,7 @@ class NavigatorNode:
             .expanduser()
             .resolve()
         )
-        self._ready_within_s = option(
-            "ready_within_s", 120.0, "How long a goal waits for the other nodes."
-        )
-        self._host, self._watchdog = host, Watchdog()
+        self._host = host
         self._taps, self._board, self._caller = (
             Taps(host),
             StatusBoard(host),
@@ -91,58 +86,22 @@ class NavigatorNode:
             clients.MemoryClient(self._caller),
             host,
         )
-        self._job: Job | None = None
-        self._fault: Fault | None = None
-        self._parameters: dict[str, list[Any]] = {}
-        self._beat = host.publisher(interfaces.HEARTBEAT)
-        for topic in interfaces.HEALTH.values():
-            host.subscribe(topic, self._on_health)
-        host.subscribe(interfaces.GATE, self._on_gate)
-        host.every(_HEARTBEAT_S, self._supervise)
-        host.on_time_jump.append(self._on_time_jump)
-        host.on_exit.append(
-            lambda: self._abort(Fault("NODE_FAILED", "The navigator node was shut down."))
-        )
+        self._supervisor = Supervisor(host, self._taps, self._board)
         self._goals = JobServer(host, interfaces.FIND_OBJECT, self._find)
 
-    def _on_health(self, health: Any) -> None:
-        self._watchdog.heard(health.role, health.life, health.problems, time.monotonic())
-        self._parameters[health.role] = health.settings
-
-    def _on_gate(self, gate: Any) -> None:
-        self._watchdog.stopped_by = gate.cause if gate.latched else None
-        if gate.cause and (recorder := self._taps.recorder):
-            recorder.held(gate.cause)
-        self._supervise()  # At once, or a quick Reset would let the goal walk on.
-
-    def _on_time_jump(self) -> None:
-        self._watchdog.time_jumped(time.monotonic())
-        self._abort(Fault("NODE_FAILED", "Time jumped back."))
-
-    def _supervise(self) -> None:
-        if (job := self._job) is None or job.cancel.is_set():
-            return
-        if fault := self._watchdog.fault(time.monotonic()):
-            self._abort(fault)
-        elif self._taps.recorder:  # The goal has been accepted, and the robot may walk.
-            self._beat(Empty())
-
-    def _abort(self, fault: Fault) -> None:
-        if (job := self._job) and not job.cancel.is_set():
-            self._fault = fault
-            job.cancel.set()
-
     def _find(self, job: Job) -> tuple[bool, Any]:
-        self._fault, self._job, self._caller.cancel = None, job, job.cancel
+        self._supervisor.begin(job)
+        self._caller.cancel = job.cancel
         self._board.begin(job.request.text.strip()[:_SHOWN_CHARACTERS], job.send_feedback)
         progress = _Progress()
         try:
-            self._await_nodes(job)
+            self._supervisor.await_nodes(job)
             self._run(job, progress)
         except TandemError as error:
-            self._abort(Fault(_code(error, progress), f"{str(error)[0].upper()}{str(error)[1:]}."))
-        self._job = None
-        self._watchdog.end()
+            self._supervisor.abort(
+                Fault(_code(error, progress), f"{str(error)[0].upper()}{str(error)[1:]}.")
+            )
+        self._supervisor.end()
         return self._conclude(job, progress)
 
     def _run(self, job: Job, progress: _Progress) -> None:
@@ -162,7 +121,7 @@ class NavigatorNode:
         )
         errand.listen(recorder.consulted)
         self._taps.recorder = recorder
-        self._beat(Empty())
+        self._supervisor.beat()
         for brief in briefs:
             if progress.outcomes:
                 recorder.ended(progress.outcomes[-1], roles.memory.recollection())
@@ -181,22 +140,8 @@ class NavigatorNode:
                 return
         progress.finished = True
 
-    def _await_nodes(self, job: Job) -> None:
-        give_up_s, shown = time.monotonic() + self._ready_within_s, None
-        while missing := self._watchdog.not_ready(time.monotonic()):
-            if time.monotonic() > give_up_s:
-                self._abort(Fault("NOT_READY", f"The goal could not start: {missing}."))
-            elif missing != shown:
-                shown = missing
-                self._board.show(state=Status.WAITING, text=f"Waiting: {missing}.")
-            if job.cancel.wait(_HEARTBEAT_S):
-                raise Cancelled("the search was cancelled")
-        self._watchdog.begin()
-        if fault := self._watchdog.fault(time.monotonic()):
-            self._abort(fault)
-
     def _record(self, goal: str, category: str | None, model: str | None) -> Recorder:
-        values = values_of([p for listed in tuple(self._parameters.values()) for p in listed])
+        values = self._supervisor.parameters()
         settings = nested({k: v for k, v in values.items() if k.partition(".")[0] in SECTIONS})
         about = {
             "goal": goal,
@@ -211,7 +156,9 @@ class NavigatorNode:
                 prepare(None, CONTENTS, self._runs), about, self._host, self._settings.run_folder_mb
             )
         except BadInput as error:
-            self._abort(Fault("RECORDING_FAILED", f"The run folder could not be made: {error}."))
+            self._supervisor.abort(
+                Fault("RECORDING_FAILED", f"The run folder could not be made: {error}.")
+            )
             raise
 
     def _conclude(self, job: Job, progress: _Progress) -> tuple[bool, Any]:
@@ -222,7 +169,7 @@ class NavigatorNode:
                 if job.replaced
                 else Fault("CANCELLED", "The goal was cancelled.")
             )
-            fault = self._fault or asked_for
+            fault = self._supervisor.fault or asked_for
             if not outcomes or not outcomes[-1].cancelled:
                 outcomes.append(Outcome("gave_up", "", ()))
             outcomes[-1] = replace(outcomes[-1], reason=fault.reason)

@@ -10,7 +10,8 @@ from oracle_bridge.goals import understand_goals
 from tandem.errors import BadInput
 from tandem.robot import Robot
 from tandem_ros import interfaces
-from tandem_ros.host import Host, run_node
+from tandem_ros.host import Host
+from tandem_ros.process import run_node
 from tandem_sim.body import TICK_S, SimulatedBody
 from tandem_sim.episode import stage
 from tandem_sim.furniture import CREDIT, Furniture
