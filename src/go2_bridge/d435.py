@@ -40,7 +40,6 @@ class Connection:
     firmware: str
     usb: str
     """The link's version, such as `3.2`; empty if the camera does not say."""
-    colour_size: tuple[int, int]
 
     @property
     def slow(self) -> bool:
@@ -127,7 +126,7 @@ class D435:
         else:
             raise Unavailable(f"the {name} offers no colour and depth at {RATE_HZ} Hz on USB {usb}")
         profile = pipeline.start(config)
-        self._pipeline, self.connection = pipeline, Connection(name, serial, firmware, usb, colour)
+        self._pipeline, self.connection = pipeline, Connection(name, serial, firmware, usb)
         self._patient_until_s = time.monotonic() + _WARM_UP_S
         self._dead_starts += 1
         self._clock = DeviceClock()

@@ -15,7 +15,7 @@ from tandem.sensing import Frame
 
 WHITE, INK = (255, 255, 255), (20, 24, 30)
 _YELLOW, _BLUE = (255, 208, 0), (20, 90, 230)
-_FONT = cv2.FONT_HERSHEY_SIMPLEX
+FONT = cv2.FONT_HERSHEY_SIMPLEX
 _DISC_PX = 17
 Colour = tuple[int, int, int]
 
@@ -25,14 +25,14 @@ def write(
 ) -> None:
     """Centre a text on a pixel, or as near as keeps it inside, on a patch of `ground`."""
     weight = 2 if size >= 0.55 else 1
-    (width, height), _ = cv2.getTextSize(text, _FONT, size, weight)
+    (width, height), _ = cv2.getTextSize(text, FONT, size, weight)
     half = np.array((width / 2, height / 2)) + (1 + 2 * weight)
     x, y = np.clip(middle, half, picture.shape[1::-1] - half)
     if ground:
         low, high = (np.rint((x, y) + side * half).astype(int).tolist() for side in (-0.9, 0.9))
         cv2.rectangle(picture, low, high, ground, -1)
     corner = round(x - width / 2), round(y + height / 2.3)
-    cv2.putText(picture, text, corner, _FONT, size, ink, weight, cv2.LINE_AA)
+    cv2.putText(picture, text, corner, FONT, size, ink, weight, cv2.LINE_AA)
 
 
 class Canvas:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
+from grounder.canvas import FONT, INK, WHITE
 from grounder.proposals import GridCell
 from tandem.arrays import Array
 from tandem.camera import DepthView
@@ -13,8 +14,6 @@ from tandem.sensing import Sighting
 from tandem.vocabulary import likeliest
 
 _FLOOR, _WANTED, _OTHER, _VIEWPOINT = (40, 200, 120), (255, 196, 0), (225, 232, 240), (30, 100, 235)
-_WHITE, _INK = (255, 255, 255), (20, 24, 30)
-_FONT = cv2.FONT_HERSHEY_SIMPLEX
 
 
 def annotate(
@@ -36,7 +35,7 @@ def annotate(
 
     for cell in (cell for cell in cells if cell.walkable):
         corners = on_picture(cell.corners)
-        cv2.polylines(picture, [corners], True, _WHITE, 1, cv2.LINE_AA)
+        cv2.polylines(picture, [corners], True, WHITE, 1, cv2.LINE_AA)
         if abs(corners[0, 1] - corners[3, 1]) > 11 * scale:
             _centred(picture, cell.name, corners.mean(axis=0), 0.33 * scale)
     picture = with_sightings(picture, sightings, wanted)
@@ -60,13 +59,13 @@ def _box(picture: Array, sighting: Sighting, colour: tuple[int, int, int], scale
     left, top, right, bottom = map(round, found.box)
     cv2.rectangle(picture, (left, top), (right, bottom), colour, max(1, round(2 * scale)))
     text = f"{likeliest(found.colours) or ''} {found.category} {sighting.range_m:.1f} m".strip()
-    (width, height), _ = cv2.getTextSize(text, _FONT, 0.42 * scale, 1)
+    (width, height), _ = cv2.getTextSize(text, FONT, 0.42 * scale, 1)
     left, top = min(left, picture.shape[1] - width - 6), max(top, height + 6)
     cv2.rectangle(picture, (left, top - height - 6), (left + width + 6, top), colour, -1)
-    cv2.putText(picture, text, (left + 3, top - 4), _FONT, 0.42 * scale, _INK, 1, cv2.LINE_AA)
+    cv2.putText(picture, text, (left + 3, top - 4), FONT, 0.42 * scale, INK, 1, cv2.LINE_AA)
 
 
 def _centred(picture: Array, text: str, pixel: Array, size: float) -> None:
-    (width, height), _ = cv2.getTextSize(text, _FONT, size, 1)
+    (width, height), _ = cv2.getTextSize(text, FONT, size, 1)
     corner = round(pixel[0] - width / 2), round(pixel[1] + height / 2.5)
-    cv2.putText(picture, text, corner, _FONT, size, _WHITE, 1, cv2.LINE_AA)
+    cv2.putText(picture, text, corner, FONT, size, WHITE, 1, cv2.LINE_AA)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from tandem.errors import BadInput, choose
-from tandem.settings import flattened, nested, overlaid, validated
+from tandem.settings import flattened
 from tandem_bench.suites import SUITES
 from tandem_run.settings import Settings
 from tandem_sim.scenes import check_source, scene_count, scene_files
@@ -100,9 +100,7 @@ def for_benchmark(settings: Settings, suite: str, oracle_error: float | None) ->
         "simulator.oracle_error": oracle_error,
         "simulator.suite": None if suite == settings.simulator.suite else suite,
     }
-    given = nested({name: value for name, value in fixed.items() if value is not None})
-    values = overlaid(settings.model_dump(exclude_unset=True), given)
-    return validated(Settings, values, "the command line")
+    return settings.with_options(fixed)
 
 
 def _at(values: Any, name: str) -> Any:

@@ -13,6 +13,7 @@ from tandem_cli.common import (
     mllm_model_option,
     mllm_url_option,
     out_option,
+    perception_note,
     perception_option,
     progress_bar,
     read_settings,
@@ -132,8 +133,7 @@ def _table(summary: dict[str, Any]) -> str:
     for name, agent in summary["agents"].items():
         if causes := "; ".join(f"{count} {cause}" for cause, count in agent["causes"].items()):
             lines.append(f"Failures of {name}: {causes}.")
-    if summary["perception"] == "labels":
-        lines.append("Perception was the simulated detector, not the real models.")
+    lines += perception_note(summary)
     if summary["off_protocol"]:
         lines.append(f"This run departs from the protocol in {', '.join(summary['off_protocol'])}.")
     return "\n".join([*lines, f"Report: {summary['report']}"])

@@ -26,6 +26,9 @@ out_option = click.option(
     metavar="DIR",
     help="Where to write.  [default: a new folder in runs/]",
 )
+scene_option = click.option(
+    "--scene", default="home", metavar="S", help="home, office, a ProcTHOR file or a USD stage."
+)
 perception_option = click.option(
     "--perception",
     default="pixels",
@@ -58,14 +61,6 @@ def read_settings(config: Path | None) -> "Settings":
     return load_settings(Settings, config) if config else Settings()
 
 
-def with_options(settings: "Settings", options: dict[str, str | None]) -> "Settings":
-    """Settings, overridden by those options that were given, by their dotted names."""
-    from tandem.settings import nested, overlaid, validated
-
-    given = nested({name: value for name, value in options.items() if value is not None})
-    return validated(type(settings), overlaid(settings.model_dump(), given), "the command line")
-
-
 def model_summary(result: dict[str, Any]) -> list[str]:
     """A line on what a search asked of the model, if it had one."""
     line = (
@@ -73,6 +68,12 @@ def model_summary(result: dict[str, Any]) -> list[str]:
         "Failures: {model_failures}. Steps that fell to belief: {fallback_steps}."
     )
     return [line.format_map(result)] if result["model"] else []
+
+
+def perception_note(result: dict[str, Any]) -> list[str]:
+    """A line that keeps the simulated detector's figures from passing for the models'."""
+    note = "Perception was the simulated detector, not the real models."
+    return [note] if result["perception"] == "labels" else []
 
 
 @contextmanager

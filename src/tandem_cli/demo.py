@@ -13,8 +13,10 @@ from tandem_cli.common import (
     mllm_url_option,
     model_summary,
     out_option,
+    perception_note,
     perception_option,
     read_settings,
+    scene_option,
     show_progress,
 )
 
@@ -29,9 +31,7 @@ _COLOURS = {"found": "green", "not_found": "blue", "gave_up": "red"}
     metavar="FILE",
     help="A JPEG or PNG of the object, with or without GOAL.",
 )
-@click.option(
-    "--scene", default="home", metavar="S", help="home, office, a ProcTHOR file or a USD stage."
-)
+@scene_option
 @click.option(
     "--seed",
     show_default="0; with nothing else chosen, 8",
@@ -110,6 +110,5 @@ def _summary(record: dict[str, Any]) -> str:
         f"Collisions: {record['collisions']}. Questions: {questions}."
     )
     lines += model_summary(record)
-    if record["perception"] == "labels":
-        lines.append("Perception was the simulated detector, not the real models.")
+    lines += perception_note(record)
     return "\n".join([*lines, f"Report: {record['report']}"])

@@ -15,7 +15,6 @@ from tandem_cli.common import (
     mllm_model_option,
     mllm_url_option,
     read_settings,
-    with_options,
 )
 
 _COLOURS = {"ok": "green", "warning": "yellow", "failed": "red", "skipped": None}
@@ -49,7 +48,7 @@ def doctor(
 
     options = {"go2.interface": interface, "mllm.url": mllm_url, "mllm.model": mllm_model}
     findings = []
-    for finding in examine(with_options(read_settings(config), options), skip):
+    for finding in examine(read_settings(config).with_options(options), skip):
         findings.append(finding)
         status = click.style(f"{finding.status:8}", _COLOURS[finding.status])
         fix = f"\n{'':19} Fix: {finding.fix}." if finding.fix else ""

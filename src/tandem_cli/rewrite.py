@@ -12,9 +12,11 @@ from tandem_cli.common import (
     mllm_model_option,
     mllm_url_option,
     out_option,
+    perception_note,
     perception_option,
     progress_bar,
     read_settings,
+    scene_option,
 )
 from tandem_cli.figures import figure
 
@@ -23,9 +25,7 @@ _MOST_LISTED = 10
 
 @click.command()
 @click.argument("goals", nargs=-1, metavar="[GOAL]...")
-@click.option(
-    "--scene", default="home", metavar="S", help="home, office, a ProcTHOR file or a USD stage."
-)
+@scene_option
 @click.option(
     "--seed",
     default=0,
@@ -77,6 +77,5 @@ def _summary(result: dict[str, Any]) -> str:
         f"of 100; without Verify, in {figure(result['unverified_error'])}.",
         "In brackets: 95% intervals.",
     ]
-    if result["perception"] == "labels":
-        lines.append("Perception was the simulated detector, not the real models.")
+    lines += perception_note(result)
     return "\n".join([*lines, f"Goals: {result['file']}"])

@@ -6,19 +6,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from tandem_cli.common import config_option, json_option, read_settings, show_progress
+from tandem_cli.common import config_option, json_option, read_settings, scene_option, show_progress
 
 if TYPE_CHECKING:
     from tandem_sim.furniture import Furniture
     from tandem_sim.scene import Scene
 
-source_option = click.option(
-    "--scene",
-    "source",
-    default="home",
-    metavar="S",
-    help="home, office, a ProcTHOR file or a USD stage.",
-)
 seed_option = click.option(
     "--seed", default=0, type=click.IntRange(0, 2**63 - 1), metavar="N", help="Picks the scene."
 )
@@ -30,7 +23,7 @@ def scene() -> None:
 
 
 @scene.command()
-@source_option
+@scene_option
 @seed_option
 @click.option(
     "--out",
@@ -41,11 +34,11 @@ def scene() -> None:
 )
 @config_option
 @json_option
-def export(source: str, seed: int, out: Path, config: Path | None, as_json: bool) -> None:
+def export(scene: str, seed: int, out: Path, config: Path | None, as_json: bool) -> None:
     """Write a stage for Isaac Sim, with materials, lights, colliders and semantic labels."""
     from tandem_sim.usd.writing import write_stage
 
-    loaded, furniture = _load(source, seed, config, as_json)
+    loaded, furniture = _load(scene, seed, config, as_json)
     write_stage(loaded, furniture, out)
     result = {"stage": str(out), "rooms": len(loaded.rooms), "objects": len(loaded.items)}
     line = "Wrote {stage}. Rooms: {rooms}. Objects: {objects}."
@@ -53,15 +46,15 @@ def export(source: str, seed: int, out: Path, config: Path | None, as_json: bool
 
 
 @scene.command()
-@source_option
+@scene_option
 @seed_option
 @config_option
 @json_option
-def show(source: str, seed: int, config: Path | None, as_json: bool) -> None:
+def show(scene: str, seed: int, config: Path | None, as_json: bool) -> None:
     """List the rooms, their objects and what each is near: all that the simulated person knows."""
     from tandem_sim.episode import graph_of
 
-    graph = graph_of(_load(source, seed, config, as_json)[0])
+    graph = graph_of(_load(scene, seed, config, as_json)[0])
     lines = []
     for room in graph["rooms"]:
         lines.append(f"{room['type']}, {room['area_m2']:.1f} m2")
@@ -72,11 +65,11 @@ def show(source: str, seed: int, config: Path | None, as_json: bool) -> None:
     click.echo(json.dumps(graph) if as_json else "\n".join(lines))
 
 
-def _load(source: str, seed: int, config: Path | None, as_json: bool) -> "tuple[Scene, Furniture]":
+def _load(scene: str, seed: int, config: Path | None, as_json: bool) -> "tuple[Scene, Furniture]":
     from tandem_sim.furniture import Furniture
     from tandem_sim.scenes import check_source, load_scene
 
     show_progress(as_json)
-    check_source(source, seed)
+    check_source(scene, seed)
     furniture = Furniture(read_settings(config).simulator.furniture)
-    return load_scene(source, seed, furniture), furniture
+    return load_scene(scene, seed, furniture), furniture

@@ -9,7 +9,7 @@ import shapely
 from tandem.sensing import Frame
 from tandem_sim.body import SimulatedBody
 from tandem_sim.episode import Episode
-from tandem_sim.sensors import FULL_WIDTH_PX
+from tandem_sim.sensors import pixel_counts
 from tandem_sim.survey import SEEN_PIXELS, reference_path_m
 
 _LEAST_M = 1.0
@@ -65,10 +65,8 @@ class RoomSearch:
                 for e in reversed(self._body.exposures)
                 if e.stamp_s == frame.stamp_s
             )
-            counts = np.bincount(items.ravel() + 1, minlength=max(self._objects) + 2)[1:]
-            self._seen |= (
-                counts[self._objects] * (FULL_WIDTH_PX / items.shape[1]) ** 2 >= SEEN_PIXELS
-            )
+            pixels = pixel_counts(items, len(self._episode.world.scene.items))
+            self._seen |= pixels[self._objects] >= SEEN_PIXELS
 
     def mapped(self, *_: object) -> None:
         pass

@@ -15,7 +15,7 @@ from tandem.vocabulary import CATEGORIES, COLOURS, EVERYDAY, ROOMS, category
 from tandem_sim.body import Exposure, SimulatedBody
 from tandem_sim.catalogue import PAINTS
 from tandem_sim.chance import dice, viewpoint
-from tandem_sim.sensors import FULL_WIDTH_PX, lens
+from tandem_sim.sensors import lens, pixel_counts
 
 _RIGHT_SCORE, _WRONG_SCORE = (5, 3), (3, 4)
 _EXTRA_BOXES_PER_FRAME = 0.4
@@ -61,10 +61,7 @@ class LabelDetector:
             raise Unavailable("the labels detector knows only its own body's latest frames")
         exposure = recent[-1]
         picture, here = exposure.picture, viewpoint(exposure.pose)
-        pixels = (
-            np.bincount(picture.items.ravel() + 1)[1:]
-            * (FULL_WIDTH_PX / picture.items.shape[1]) ** 2
-        )
+        pixels = pixel_counts(picture.items, len(self._scene.items))
         boxes = {
             index: (found[1].start, found[0].start, found[1].stop, found[0].stop)
             for index, found in enumerate(ndimage.find_objects(picture.items + 1))

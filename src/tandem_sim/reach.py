@@ -99,6 +99,5 @@ class Reach:
 
 def pixels_in_view(world: World, camera_pose: Array, lens: Intrinsics = _SIGHT_LENS) -> Array:
     """For each item, how many pixels it covers at 640 x 360."""
-    items = world.items_in_view(camera_pose, lens)
-    counts = np.bincount(items + 1, minlength=len(world.scene.items) + 1)[1:]
-    return counts * (sensors.FULL_WIDTH_PX / lens.width) ** 2
+    items = world.items_in_view(camera_pose, lens).reshape(lens.height, lens.width)
+    return sensors.pixel_counts(items, len(world.scene.items))

@@ -31,6 +31,12 @@ def lens(width: int) -> Intrinsics:
     return Intrinsics.from_fov(69, 42, width, width * 9 // 16)
 
 
+def pixel_counts(items: Array, count: int) -> Array:
+    """How many pixels each of `count` items covers at `FULL_WIDTH_PX`, from (h, w) indices."""
+    counts = np.bincount(items.ravel() + 1, minlength=count + 1)[1:]
+    return np.asarray(counts * (FULL_WIDTH_PX / items.shape[1]) ** 2)
+
+
 @cache
 def _normal_stock() -> Array:
     """Taking a run of these from a random start is much sooner than drawing afresh."""

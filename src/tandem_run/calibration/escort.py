@@ -14,10 +14,9 @@ from go2_bridge.recent import Recent
 from go2_bridge.shot import Shot
 from go2_bridge.state import Posture
 from metric_executor.occupancy import OccupancyMap
-from tandem.arrays import Array
 from tandem.camera import DepthView
 from tandem.errors import TandemError, Unavailable
-from tandem.geometry import Pose, tilt
+from tandem.geometry import Pose, planar, tilt
 from tandem.robot import Velocity
 from tandem.sensing import Scan
 from tandem_run.settings import Settings
@@ -41,7 +40,7 @@ class Escort:
         self._go2, self._recent, self._camera = go2, recent, camera
         self._mount, self._map = camera_in_base(robot), OccupancyMap(robot, settings.executor)
         self._gate = Gate(robot, safety, self._map)
-        self._start = _planar(recent.poses[-1].value)
+        self._start = planar(recent.poses[-1].value)
         self._shot: Shot | None = None
         self._mapped: list[object] = [None, None]
         self._done = threading.Event()
@@ -89,7 +88,7 @@ class Escort:
     def _sense(self) -> None:
         gate, recent = self._gate, self._recent
         shot, cloud = self._shot, recent.clouds[-1]
-        self._map.stand_at(_planar(recent.poses[-1].value), recent.poses[-1].stamp_s)
+        self._map.stand_at(planar(recent.poses[-1].value), recent.poses[-1].stamp_s)
         if shot and shot not in self._mapped:
             pose = recent.pose_at(shot.stamp_s) @ self._mount
             self._map.add_depth(DepthView(shot.depth_m, shot.intrinsics, pose))
@@ -101,7 +100,7 @@ class Escort:
             gate.on_scan(cloud.stamp_s)
         # Read last, because mapping is slow while it compiles.
         self._mapped, base, state = [shot, cloud], recent.poses[-1], self._go2.state
-        gate.on_odometry(_planar(base.value), tilt(base.value), base.stamp_s)
+        gate.on_odometry(planar(base.value), tilt(base.value), base.stamp_s)
         gate.on_battery(state.battery_percent or 0)
         ready = state.posture is Posture.READY and time.time() - state.posture_heard_s < _STATE_S
         gate.forbid("posture", None if ready else "the robot is no longer ready to walk")
@@ -110,7 +109,3 @@ class Escort:
         while not self._done.is_set():
             with suppress(Unavailable):  # The gate notices that depth has gone stale.
                 self._shot = self._camera.read()
-
-
-def _planar(pose: Array) -> Pose:
-    return Pose(float(pose[0, 3]), float(pose[1, 3]), math.atan2(pose[1, 0], pose[0, 0]))
