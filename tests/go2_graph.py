@@ -19,8 +19,8 @@ from tandem.robot import Robot, Velocity
 from tandem_ros import interfaces
 from tandem_ros.host import Host
 from tandem_sim.body import SimulatedBody
-from tandem_sim.episode import stage
 from tandem_sim.ros.referee import Referee
+from tandem_sim.staging import stage
 from waiting import until
 
 

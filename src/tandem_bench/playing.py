@@ -13,10 +13,11 @@ from tandem_planner.errand import Errand
 from tandem_run.conditions import NO_MEMORY, navigator_of
 from tandem_run.scoring import Record
 from tandem_run.simulation import Simulation, load_models
-from tandem_sim.episode import Episode, NoEpisode
+from tandem_sim.episode import Episode
 from tandem_sim.furniture import Furniture
 from tandem_sim.oracle import SimulatedOracle
 from tandem_sim.suites import GOALS_OF, venue_for
+from tandem_sim.venue import NoEpisode
 
 _ALONE = Lock()
 """A worker may have several threads, but they would share its scene and its CPU clock."""

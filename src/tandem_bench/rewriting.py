@@ -21,12 +21,12 @@ from tandem_llm.client import ModelClient, check_model
 from tandem_run.scoring import Record
 from tandem_run.settings import Settings
 from tandem_run.simulation import load_models
-from tandem_sim.episode import NoEpisode, Venue
 from tandem_sim.furniture import Furniture
 from tandem_sim.premises import premise_episode
 from tandem_sim.scenes import check_source, located
 from tandem_sim.sensors import CAMERA_WIDTH_PX
 from tandem_sim.suites import venue_for
+from tandem_sim.venue import NoEpisode, Venue
 
 GOALS = "goals.jsonl"
 _MOST_PROPOSALS = 10

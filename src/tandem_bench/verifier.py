@@ -8,10 +8,10 @@ from tandem.roles import Detector
 from tandem.sensing import Watch
 from tandem.vocabulary import EVERYDAY
 from tandem_sim.body import SimulatedBody
-from tandem_sim.episode import Venue
 from tandem_sim.labels import LabelDetector
 from tandem_sim.sensors import CAMERA_WIDTH_PX
 from tandem_sim.survey import panorama, survey
+from tandem_sim.venue import Venue
 
 _APART_M = 1.0
 """Between panoramas. A detector that misses a thing from one spot gets several more tries."""

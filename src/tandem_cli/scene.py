@@ -52,7 +52,7 @@ def export(scene: str, seed: int, out: Path, config: Path | None, as_json: bool)
 @json_option
 def show(scene: str, seed: int, config: Path | None, as_json: bool) -> None:
     """List the rooms, their objects and what each is near: all that the simulated person knows."""
-    from tandem_sim.episode import graph_of
+    from tandem_sim.scene_graph import graph_of
 
     graph = graph_of(_load(scene, seed, config, as_json)[0])
     lines = []

@@ -31,11 +31,12 @@ from tandem_run.scoring import Record, together, true_positions
 from tandem_run.settings import Settings
 from tandem_run.simulation import Simulation, load_models
 from tandem_sim.body import SimulatedBody
-from tandem_sim.episode import Episode, stage
+from tandem_sim.episode import Episode
 from tandem_sim.furniture import CREDIT, Furniture
 from tandem_sim.oracle import SimulatedOracle
 from tandem_sim.scenes import check_source
 from tandem_sim.sensors import CAMERA_WIDTH_PX
+from tandem_sim.staging import stage
 from tandem_sim.suites import GOALS_OF, venue_for
 
 log = logging.getLogger(__name__)

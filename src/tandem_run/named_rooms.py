@@ -12,7 +12,8 @@ from graph_memory.matching import Patch, Plan
 from tandem.dialogue import Reading
 from tandem.grid import pooled
 from tandem.places import Cell, MapSnapshot
-from tandem_sim.episode import Episode, for_goal
+from tandem_sim.episode import Episode
+from tandem_sim.staging import for_goal
 
 _MOST_CLASHING = 0.2
 

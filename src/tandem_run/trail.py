@@ -54,8 +54,7 @@ class Trail:
                 "time_s": body.time_s - self._began[0],
                 "path_m": body.path_m - self._began[1],
                 "room": scene.rooms[room].kind,
-                "in_target_room": target is not None
-                and room == scene.room_at(scene.items[target.index].pose.xy),
+                "in_target_room": target is not None and room == scene.room_of(target.index),
                 "distance_m": judge.distance_m(self._episode, body),
             }
         )

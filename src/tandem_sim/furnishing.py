@@ -105,7 +105,7 @@ def _add_loose(placer: Placer, piece: str, rooms: list[Room]) -> None:
         supports = [
             scene.items[index]
             for index in scene.instances(spot)
-            if scene.rooms[scene.room_at(scene.items[index].pose.xy)] is room
+            if scene.rooms[scene.room_of(index)] is room
         ]
         if spot == "floor":
             added = bool(placer.on_floor([item], room))

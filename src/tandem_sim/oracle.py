@@ -12,8 +12,9 @@ from tandem.vocabulary import ROOMS, package_data
 from tandem_sim.body import SimulatedBody
 from tandem_sim.catalogue import PAINTS
 from tandem_sim.chance import dice, viewpoint
-from tandem_sim.episode import Episode, Target, landmarks
+from tandem_sim.episode import Episode, Target
 from tandem_sim.reach import pixels_in_view
+from tandem_sim.scene_graph import landmarks
 
 _WORDINGS = package_data("tandem_sim", "answers.yaml")
 CONFIRM_WITHIN_M = 3.0
@@ -77,7 +78,7 @@ class SimulatedOracle:
 
     def _region(self, target: Target, wrong: bool, mind: Generator, style: Generator) -> str:
         def room_of(index: int) -> str:
-            return self._scene.rooms[self._scene.room_at(self._scene.items[index].pose.xy)].kind
+            return self._scene.rooms[self._scene.room_of(index)].kind
 
         index, room = target.index, room_of(target.index)
         if wrong:  # A wrong memory is of some other real spot.

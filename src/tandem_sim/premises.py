@@ -9,9 +9,10 @@ from numpy.random import Generator
 
 from tandem.arrays import Array
 from tandem.vocabulary import category
-from tandem_sim.episode import Episode, NoEpisode, Venue, far_from, start_among
+from tandem_sim.episode import Episode
 from tandem_sim.furnishing import LOOSE, belongs
 from tandem_sim.scene import Scene
+from tandem_sim.venue import NoEpisode, Venue, far_from, start_among
 
 
 def premise_episode(venue: Venue, draw: int) -> Episode:

@@ -122,6 +122,10 @@ class Scene:
         outlines = [room.outline for room in self.rooms]
         return int(np.argmin(shapely.distance(outlines, shapely.Point(point))))
 
+    def room_of(self, index: int) -> int:
+        """The index of the room that an item is in."""
+        return self.room_at(self.items[index].pose.xy)
+
     def rooms_of(self, kind: str | None) -> tuple[int, ...]:
         """The indices of the rooms of a type."""
         return tuple(index for index, room in enumerate(self.rooms) if room.kind == kind)
@@ -130,7 +134,7 @@ class Scene:
         """The indices of the items whose middles are in these rooms."""
         if not rooms:
             return []
-        return [n for n, item in enumerate(self.items) if self.room_at(item.pose.xy) in rooms]
+        return [index for index in range(len(self.items)) if self.room_of(index) in rooms]
 
     def instances(self, category: str) -> list[int]:
         """The indices of the items of a category."""

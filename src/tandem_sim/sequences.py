@@ -6,9 +6,10 @@ from itertools import pairwise, permutations
 
 import numpy as np
 
-from tandem_sim.episode import SHORTEST_M, Episode, NoEpisode, Target, Venue, far_from, start_among
+from tandem_sim.episode import Episode, Target
 from tandem_sim.furnishing import FIXTURES, LOOSE
 from tandem_sim.scene import Scene
+from tandem_sim.venue import SHORTEST_M, NoEpisode, Venue, far_from, start_among
 
 GOALS = 3
 MOST_COPIES = 3

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 
 from tandem.robot import Robot
-from tandem_sim.episode import Episode, Venue
+from tandem_sim.episode import Episode
 from tandem_sim.furniture import Furniture
 from tandem_sim.premises import premise_episode
 from tandem_sim.scenes import load_scene, scene_count
 from tandem_sim.sequences import sequence_episodes, thinned
+from tandem_sim.venue import Venue
 
 GOALS_OF: dict[str, Callable[[Venue, int], list[Episode]]] = {
     "instance": lambda venue, draw: [venue.episode(draw)],

@@ -16,8 +16,8 @@ from tandem.robot import Robot
 from tandem.sensing import Watch
 from tandem.vocabulary import EVERYDAY, ROOMS, category
 from tandem_sim.body import SimulatedBody
-from tandem_sim.episode import stage
 from tandem_sim.furniture import Furniture
+from tandem_sim.staging import stage
 
 
 class Plain:

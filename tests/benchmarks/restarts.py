@@ -26,10 +26,10 @@ from tandem_planner.brief import Brief
 from tandem_planner.errand import Errand
 from tandem_run.settings import Settings
 from tandem_run.simulation import Simulation
-from tandem_sim.episode import Venue
 from tandem_sim.furniture import Furniture
 from tandem_sim.oracle import SimulatedOracle
 from tandem_sim.scenes import load_scene
+from tandem_sim.venue import Venue
 
 furniture = cache(Furniture)
 WALK_M = 15.0

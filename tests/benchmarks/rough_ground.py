@@ -24,10 +24,10 @@ from tandem_run.rig import Rig
 from tandem_run.scoring import episode_record
 from tandem_run.settings import Settings
 from tandem_sim.body import TICK_S, SimulatedBody
-from tandem_sim.episode import stage
 from tandem_sim.furniture import Furniture
 from tandem_sim.labels import LabelDetector
 from tandem_sim.oracle import SimulatedOracle
+from tandem_sim.staging import stage
 
 furniture = cache(Furniture)
 

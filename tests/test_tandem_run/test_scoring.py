@@ -17,7 +17,8 @@ from tandem_run.conditions import planner_for
 from tandem_run.room_search import Factors
 from tandem_run.settings import Settings
 from tandem_run.simulation import Simulation
-from tandem_sim.episode import Episode, Venue
+from tandem_sim.episode import Episode
+from tandem_sim.venue import Venue
 
 SUITCASES = [(7.4, 0.6), (7.4, 3.4), (0.6, 0.6)]
 """Two in the bedroom, and one in the kitchen."""

@@ -12,9 +12,10 @@ from tandem.robot import Robot
 from tandem.vocabulary import CATEGORIES, ROOMS
 from tandem_sim import floor_plans
 from tandem_sim.catalogue import PIECES
-from tandem_sim.episode import Venue, stage
 from tandem_sim.reach import Reach
 from tandem_sim.scenes import load_scene
+from tandem_sim.staging import stage
+from tandem_sim.venue import Venue
 from tandem_sim.world import World
 
 

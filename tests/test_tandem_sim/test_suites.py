@@ -10,11 +10,12 @@ from oracle_bridge.goals import understand_goals
 from stages import put, two_rooms, write_flat
 from tandem.dialogue import Reading
 from tandem.robot import Robot
-from tandem_sim.episode import NoEpisode, Venue, stage
 from tandem_sim.premises import plausible, premise_episode
 from tandem_sim.scene import Opening, Room, Scene
 from tandem_sim.sequences import sequence_episodes, thinned
+from tandem_sim.staging import stage
 from tandem_sim.survey import greedy_walk_m, reference_path_m, tour_m
+from tandem_sim.venue import NoEpisode, Venue
 
 
 @pytest.fixture(scope="module")

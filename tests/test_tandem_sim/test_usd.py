@@ -13,7 +13,8 @@ from tandem_cli.main import tandem
 from tandem_run.demo import demo
 from tandem_sim import sensors
 from tandem_sim.body import standing_camera
-from tandem_sim.episode import graph_of, stage
+from tandem_sim.scene_graph import graph_of
+from tandem_sim.staging import stage
 from tandem_sim.usd.opening import stage_files
 from tandem_sim.usd.reading import read_stage
 from tandem_sim.usd.writing import write_stage as export

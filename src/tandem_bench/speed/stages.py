@@ -19,9 +19,10 @@ from tandem_run.rig import Rig
 from tandem_run.settings import Settings
 from tandem_run.simulation import Simulation
 from tandem_sim import sensors
-from tandem_sim.episode import Episode, stage
+from tandem_sim.episode import Episode
 from tandem_sim.furniture import Furniture
 from tandem_sim.oracle import SimulatedOracle
+from tandem_sim.staging import stage
 
 _TOUR_SPACING_M, _TOUR_VIEWS = 4.0, 5
 _SEARCH = Limits(questions=0, path_m=30)

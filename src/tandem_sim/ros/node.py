@@ -13,13 +13,13 @@ from tandem_ros import interfaces
 from tandem_ros.host import Host
 from tandem_ros.process import run_node
 from tandem_sim.body import TICK_S, SimulatedBody
-from tandem_sim.episode import stage
 from tandem_sim.furniture import CREDIT, Furniture
 from tandem_sim.ros.body import BodyPublisher
 from tandem_sim.ros.referee import Referee
 from tandem_sim.scenes import check_source
 from tandem_sim.sensors import CAMERA_WIDTH_PX
 from tandem_sim.settings import SimulatorSettings
+from tandem_sim.staging import stage
 
 log = logging.getLogger(__name__)
 

@@ -16,9 +16,10 @@ from tandem_ros.host import Host
 from tandem_ros.spatial import from_time
 from tandem_sim import judge
 from tandem_sim.body import SimulatedBody
-from tandem_sim.episode import Episode, for_goal
+from tandem_sim.episode import Episode
 from tandem_sim.labels import LabelDetector
 from tandem_sim.oracle import SimulatedOracle
+from tandem_sim.staging import for_goal
 
 log = logging.getLogger(__name__)
 
