@@ -12,6 +12,26 @@ os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
 settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
 
+_NOT_INSTALLABLE = ("the sample data", "the 'fastsam' extra")
+"""The data is outside the repository, and the extra is under the AGPL."""
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--no-skips", action="store_true", help="Fail if a test skips for want of a package."
+    )
+
+
+def pytest_sessionfinish(session):
+    if not session.config.getoption("--no-skips"):
+        return
+    terminal = session.config.pluginmanager.get_plugin("terminalreporter")
+    reasons = {report.longrepr[-1] for report in terminal.stats.get("skipped", [])}
+    for reason in sorted(reasons):
+        if not any(excuse in reason for excuse in _NOT_INSTALLABLE):
+            terminal.write_line(f"\nRefused by --no-skips: {reason}", red=True)
+            session.exitstatus = session.exitstatus or pytest.ExitCode.TESTS_FAILED
+
 
 @pytest.fixture(scope="session")
 def shared_data():

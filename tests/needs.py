@@ -4,6 +4,11 @@ import importlib.util
 
 import pytest
 
+_REASONS = {
+    "tandem_msgs": "ROS is not in reach: `make test` sets it up, given cmake, g++ and python3-dev",
+    "unitree_sdk2py": "the Unitree SDK is not installed: `make test` installs it",
+}
+
 
 def unless_installed(*modules):
     """A `pytest_pycollect_makemodule` hook."""
@@ -11,7 +16,7 @@ def unless_installed(*modules):
 
     class Skipped(pytest.Module):
         def collect(self):
-            pytest.skip(f"{missing[0]} is not in reach: `make test` sets it up, or says why not")
+            pytest.skip(_REASONS[missing[0]])
 
     def hook(module_path, parent):
         return Skipped.from_parent(parent, path=module_path) if missing else None
