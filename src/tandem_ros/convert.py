@@ -23,6 +23,7 @@ from tandem_ros import images, spatial
 
 _Value = TypeVar("_Value")
 
+_SEQUENCE = re.compile(r"sequence<([\w/]+)(, 1)?>|([\w/]+)\[\d+\]")
 _WRITERS: dict[str, Callable[[Any], Any]] = {
     "double": float, "float": float, "boolean": bool, "uint8": int, "uint32": int, "int64": int,
     "string": lambda text: text or "",
@@ -61,11 +62,10 @@ def from_message(message: Any, kind: type[_Value] | Any) -> _Value:
 def _write(ros_type: str, value: Any) -> Any:
     if hasattr(value, "get_fields_and_field_types"):
         return value
-    if many := re.fullmatch(r"sequence<([\w/]+)(, 1)?>|([\w/]+)\[\d+\]", ros_type):
-        if isinstance(value, Mapping):
-            return [
-                to_message(_message_type(many[1]), name=n, probability=p) for n, p in value.items()
-            ]
+    if many := _SEQUENCE.fullmatch(ros_type):
+        if isinstance(value, Mapping):  # A decision sends thousands of these.
+            share = _message_type(many[1])
+            return [share(name=name or "", probability=float(p)) for name, p in value.items()]
         items = () if value is None else (value,) if many[2] else value
         return [_write(many[1] or many[3], item) for item in items]
     if ros_type in _WRITERS:
