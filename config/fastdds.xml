@@ -6,8 +6,9 @@
     <transport_descriptor>
       <transport_id>memory</transport_id>
       <type>SHM</type>
-      <!-- The default, half a megabyte, loses most RGB-D frames. -->
-      <segment_size>16777216</segment_size>
+      <!-- The default, half a megabyte, loses most RGB-D frames. Nodes that send none
+           replace this line: see tandem_ros/transport.py. -->
+      <segment_size>16777216</segment_size> <!-- for frames -->
     </transport_descriptor>
     <transport_descriptor>
       <transport_id>unicast</transport_id>

@@ -2,7 +2,6 @@
 
 import cv2
 import numpy as np
-from scipy import ndimage
 
 from tandem.arrays import Array, compiled
 
@@ -19,22 +18,27 @@ def segment(inside: Array, walls: Array, cell_m: float) -> Array:
     if width == 0:
         return rooms
     crop = np.s_[max(x - 4, 0) : x + width + 4, max(y - 4, 0) : y + height + 4]
-    gaps, _ = ndimage.label(~inside[crop] & ~walls[crop])
+    gaps = _numbered(~inside[crop] & ~walls[crop])
     small = np.bincount(gaps.ravel())[gaps] * cell_m**2 < _HIDDEN_FLOOR_M2
     space = (inside[crop] | small) & ~walls[crop]
     width_m = 2 * cell_m * (cv2.distanceTransform(space.view(np.uint8), cv2.DIST_L2, 5) - 0.5)
 
-    cores, _ = ndimage.label(width_m > _DOOR_M)
-    wide_cores, count = ndimage.label(width_m > _DOUBLE_DOOR_M)
+    cores = _numbered(width_m > _DOOR_M)
+    wide_cores = _numbered(width_m > _DOUBLE_DOOR_M)
     # A core with wide parts is replaced by them, which splits it at double doors.
     narrow = (cores > 0) & ~np.isin(cores, cores[wide_cores > 0])
-    seeds = np.where(narrow, cores + count, wide_cores)
+    seeds = np.where(narrow, cores + wide_cores.max(), wide_cores)
     levels = np.where(space, 1 + np.minimum(width_m, _DOUBLE_DOOR_M) / cell_m, 0).astype(np.int64)
     rooms[crop] = _flooded(seeds, levels)
     for _ in range(round(_BORDER_M / cell_m)):
         grown = cv2.dilate(rooms[crop].astype(np.uint16), _AROUND)
         np.copyto(rooms[crop], grown, where=rooms[crop] == 0)
     return rooms
+
+
+def _numbered(mask: Array) -> Array:
+    """Its connected parts from 1 up, and 0 outside it."""
+    return cv2.connectedComponents(mask.view(np.uint8), connectivity=4)[1]
 
 
 @compiled

@@ -5,11 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.spatial.distance import cdist
 
 from metric_executor.rays import heights_along
 from metric_executor.terrain import Terrain
-from tandem.arrays import Array
+from tandem.arrays import Array, distances
 from tandem.footprint import clearances
 from tandem.geometry import Extent, Point2, Pose, wrap
 from tandem.grid import outline
@@ -109,4 +108,4 @@ def body_of(terrain: Terrain, extent: Extent) -> Array:
 
 def _nearest(spots: Array, points: ArrayLike) -> Array:
     """From each of (n, 2) spots to the nearest of the points; infinite if there are none."""
-    return np.asarray(cdist(spots, np.reshape(points, (-1, 2))).min(axis=1, initial=np.inf))
+    return np.asarray(distances(spots, np.reshape(points, (-1, 2))).min(axis=1, initial=np.inf))

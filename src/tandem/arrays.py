@@ -26,3 +26,17 @@ def chosen(points: Array, mask: Array) -> Array:
 def lengths(vectors: Array) -> Array:
     """`np.linalg.norm` of each of (..., k) vectors, several times sooner."""
     return np.asarray(np.sqrt(np.einsum("...i,...i", vectors, vectors)))
+
+
+def distances(points: Array, others: Array) -> Array:
+    """(n, m), between (n, 2) and (m, 2) points. SciPy's `cdist` comes with 11 MB of imports."""
+    return _distances(np.array(points, float, order="C"), np.array(others, float, order="C"))
+
+
+@compiled
+def _distances(points: Array, others: Array) -> Array:
+    apart = np.empty((len(points), len(others)))
+    for n, (x, y) in enumerate(points):
+        for m in range(len(others)):
+            apart[n, m] = np.sqrt((x - others[m, 0]) ** 2 + (y - others[m, 1]) ** 2)
+    return apart

@@ -5,13 +5,12 @@ import os
 import sys
 import time
 from collections.abc import Callable, Mapping
+from contextlib import nullcontext
 from itertools import count
-from pathlib import Path
 from threading import Event, Thread
 from typing import Any
 
 import rclpy
-from ament_index_python import PackageNotFoundError, get_package_share_directory
 from rclpy.callback_groups import MutuallyExclusiveCallbackGroup
 from rclpy.clock import Clock, ClockType, JumpThreshold
 from rclpy.duration import Duration
@@ -27,6 +26,7 @@ from tandem_ros.convert import to_message
 from tandem_ros.interfaces import Port
 from tandem_ros.parameters import Parameters
 from tandem_ros.spatial import to_time
+from tandem_ros.transport import small_segment, stay_on_this_host
 
 _STALLED_CLOCK_S = 0.5
 
@@ -35,14 +35,15 @@ class Host:
     """A ROS node, as the roles' wiring uses it. It is also their `Clock`."""
 
     def __init__(self, role: str, name: str | None = None, namespace: str | None = None) -> None:
-        _stay_on_this_host()
+        stay_on_this_host()
         rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
         try:
-            self.node = rclpy.create_node(
-                name or role,
-                namespace=namespace,
-                automatically_declare_parameters_from_overrides=True,
-            )
+            with nullcontext() if role == "body" else small_segment():
+                self.node = rclpy.create_node(
+                    name or role,
+                    namespace=namespace,
+                    automatically_declare_parameters_from_overrides=True,
+                )
         except InvalidNamespaceException as error:
             raise BadInput(f"'{namespace}' is not a valid ROS namespace") from error
         self.executor = SingleThreadedExecutor()
@@ -212,17 +213,3 @@ class Host:
 
         self.every(health.PERIOD_S, self.inputs.review)
         self.thread(report)
-
-
-def _stay_on_this_host() -> None:
-    """Use the loopback-only DDS profiles, unless a launch file or the user has chosen others."""
-    try:
-        config = Path(get_package_share_directory("tandem"), "config")
-    except PackageNotFoundError as error:
-        raise BadInput(
-            "the ROS package 'tandem' is not found: build ros/, and source it"
-        ) from error
-    os.environ.setdefault("CYCLONEDDS_URI", f"file://{config / 'cyclonedds.xml'}")
-    if not {"FASTRTPS_DEFAULT_PROFILES_FILE", "FASTDDS_DEFAULT_PROFILES_FILE"} & set(os.environ):
-        os.environ["FASTRTPS_DEFAULT_PROFILES_FILE"] = str(config / "fastdds.xml")
-        os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "SYSTEM_DEFAULT"

@@ -7,11 +7,12 @@ import sys
 from collections.abc import Callable
 
 from tandem.errors import TandemError
-from tandem.heap import exempt_libraries
+from tandem.heap import exempt_libraries, release_free_pages
 from tandem_ros.host import Host
 
 BAD_SETTINGS = 2
 """The exit status of a node that could not start. Restarting it would not help."""
+_RELEASE_EVERY_S = 5.0
 _NARRATORS = (
     "go2_bridge", "graph_memory", "isaac_bridge", "oracle_bridge", "tandem_bench",
     "tandem_planner", "tandem_sim",
@@ -37,6 +38,7 @@ def run_node(role: str, wire: Callable[[Host], object], name: str | None = None)
     for number in (signal.SIGINT, signal.SIGTERM, *[signal.SIGHUP] * hangs_up):
         signal.signal(number, lambda *_: host.stopping.set())
     exempt_libraries()
+    host.every(_RELEASE_EVERY_S, release_free_pages)
     host.report_health()
     try:
         host.spin()

@@ -5,7 +5,6 @@ import math
 import numpy as np
 from builtin_interfaces.msg import Time
 from geometry_msgs import msg as geometry
-from scipy.spatial.transform import Rotation
 
 from tandem.arrays import Array
 from tandem.errors import BadInput
@@ -59,9 +58,7 @@ def from_full_pose(pose: geometry.Pose) -> Array:
 def to_transform(transform: Array) -> geometry.Transform:
     """From a (4, 4) matrix."""
     shift = dict(zip("xyz", transform[:3, 3].tolist(), strict=True))
-    turn = dict(
-        zip("xyzw", Rotation.from_matrix(transform[:3, :3]).as_quat().tolist(), strict=True)
-    )
+    turn = dict(zip("xyzw", _quaternion(transform[:3, :3]).tolist(), strict=True))
     return geometry.Transform(
         translation=geometry.Vector3(**shift), rotation=geometry.Quaternion(**turn)
     )
@@ -89,4 +86,14 @@ def _matrix(shift: geometry.Point, turn: geometry.Quaternion) -> Array:
     finite = np.isfinite([shift.x, shift.y, shift.z]).all()
     if not (finite and 1e-6 < math.hypot(*quaternion) < 1e6):
         raise BadInput("a pose holds NaN, infinity or a zero quaternion")
-    return rigid(Rotation.from_quat(quaternion).as_matrix(), from_point(shift))
+    x, y, z, w = np.divide(quaternion, math.hypot(*quaternion))
+    cross = np.array([(0, -z, y), (z, 0, -x), (-y, x, 0)])
+    return rigid(np.eye(3) + 2 * w * cross + 2 * cross @ cross, from_point(shift))
+
+
+def _quaternion(turn: Array) -> Array:
+    """By Shepperd's method, from 4 q q^T. SciPy's would cost every node 11 MB of imports."""
+    trace, axis = np.trace(turn), (turn - turn.T)[(2, 0, 1), (1, 2, 0)]
+    outer = np.block([[turn + turn.T + (1 - trace) * np.eye(3), axis[:, None]], [axis, 1 + trace]])
+    surest = outer[outer.diagonal().argmax()]
+    return np.asarray(surest / np.linalg.norm(surest))

@@ -2,17 +2,18 @@ from array import array
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from rclpy.serialization import deserialize_message, serialize_message
+from scipy.spatial.transform import Rotation
 from sensor_msgs.msg import Image, PointCloud2, PointField
 from tandem_msgs import msg
 
 from stages import ALL_ROUND, one_room, plenty, put, rig_in
 from tandem.dialogue import Exchange, Question, Reading
-from tandem.geometry import Pose
+from tandem.geometry import Pose, rigid
 from tandem.sensing import Glimpse
-from tandem_ros import images
+from tandem_ros import images, spatial
 from tandem_ros.convert import from_message, to_message
 
 pytestmark = pytest.mark.ros
@@ -102,3 +103,15 @@ def test_a_cloud_is_read_by_its_field_offsets_without_its_padding_points():
         data=array("B", records.tobytes()),
     )
     assert images.from_cloud(cloud).tolist() == [[1, 2, 3]]
+
+
+@given(st.tuples(*[st.sampled_from([0.0, 1.0, -1.0]) | st.floats(-3, 3)] * 4))
+def test_turns_agree_with_scipys(quaternion):
+    assume(np.linalg.norm(quaternion) > 1e-3)
+    expected = rigid(Rotation.from_quat(quaternion).as_matrix(), (1.0, 2.0, 3.0))
+    message = spatial.to_transform(expected)
+    written = [getattr(message.rotation, axis) for axis in "xyzw"]
+    assert abs(np.dot(written, quaternion)) == pytest.approx(np.linalg.norm(quaternion))
+    assert np.linalg.norm(written) == pytest.approx(1)
+    message.rotation = type(message.rotation)(**dict(zip("xyzw", quaternion, strict=True)))
+    assert spatial.from_transform(message) == pytest.approx(expected, abs=1e-12)
