@@ -12,6 +12,8 @@ from tandem.errors import BadInput, Unavailable, first_line
 
 log = logging.getLogger(__name__)
 
+_CPU_INFO = Path("/proc/cpuinfo")
+
 
 def choose_device(name: str) -> torch.device:
     """The device that a setting names; `auto` is CUDA when present."""
@@ -24,7 +26,9 @@ def fastest_dtype(device: torch.device) -> torch.dtype:
     """Half precision where the hardware has it; emulated, it is slower than single."""
     if device.type == "cuda":
         return torch.float16
-    return torch.bfloat16 if torch.cpu.get_capabilities().get("avx512_bf16") else torch.float32
+    # Older versions of PyTorch have no public way to ask.
+    native = _CPU_INFO.exists() and "avx512_bf16" in _CPU_INFO.read_text().split()
+    return torch.bfloat16 if native else torch.float32
 
 
 def load(auto_class: Any, name: str, device: torch.device) -> tuple[Any, Any]:
