@@ -48,7 +48,8 @@ def replay(
             "verdict": end["verdict"],
             "reason": end["reason"],
             "candidates": [
-                {key: c[key] for key in ("id", "chance", "position")} for c in last["candidates"]
+                {key: c[key] for key in ("id", "chance", "position")}
+                for c in sorted(last["candidates"], key=lambda c: -c["chance"])
             ],
             "report": str(write_report(run.folder)),
         }
