@@ -92,6 +92,17 @@ def test_tandem_find_sends_a_goal_from_the_terminal(searched):
     assert (done.returncode, json.loads(done.stdout)["verdict"]) == (0, "found"), done.stderr
 
 
+def test_tandem_speed_times_decisions_and_moves_nothing(searched):
+    _, user = searched
+    before = user.call(interfaces.ODOMETER).travelled_m
+    command = ["tandem", "speed", "--ros", NAMESPACE, "--json"]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=300)
+    assert done.returncode == 0, done.stderr
+    calls = {timing["stage"]: timing["calls"] for timing in json.loads(done.stdout)}
+    assert calls["rooms and landmarks"] >= calls["places and frontiers"] >= calls["decision"] == 30
+    assert user.call(interfaces.ODOMETER).travelled_m == pytest.approx(before, abs=0.1)
+
+
 def test_a_false_premise_succeeds_as_not_found_with_its_evidence(searched):
     _, user = searched
     outcome = result_of(user.find("the piano in the bedroom")[1], 300)
