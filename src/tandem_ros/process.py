@@ -9,6 +9,7 @@ from collections.abc import Callable
 from tandem.errors import TandemError
 from tandem.heap import exempt_libraries, release_free_pages
 from tandem_ros.host import Host
+from tandem_ros.transport import remove_own_segment
 
 BAD_SETTINGS = 2
 """The exit status of a node that could not start. Restarting it would not help."""
@@ -48,4 +49,5 @@ def run_node(role: str, wire: Callable[[Host], object], name: str | None = None)
         finish()
     # Worker threads may be inside a model or the middleware, and cannot be torn down in order.
     sys.stdout.flush()
+    remove_own_segment()
     os._exit(host.exit_status)

@@ -1,8 +1,9 @@
-"""The DDS profile that a process starts with."""
+"""The DDS profile that a process starts with, and its shared memory."""
 
 import os
+import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
@@ -13,6 +14,7 @@ from tandem.errors import BadInput
 _FAST_DDS = "FASTRTPS_DEFAULT_PROFILES_FILE", "FASTDDS_DEFAULT_PROFILES_FILE"
 _FOR_FRAMES = b"<segment_size>16777216</segment_size> <!-- for frames -->"
 _FOR_THE_REST = b"<segment_size>4194304</segment_size>"
+_SEGMENT_LOCK = re.compile(r"(/dev/shm/fast(?:rtps|dds)_[0-9a-f]+)_el")
 
 
 def stay_on_this_host() -> None:
@@ -50,3 +52,15 @@ def small_segment() -> Iterator[None]:
 
 def _content(path: str) -> bytes:
     return Path(path).read_bytes() if Path(path).is_file() else b""
+
+
+def remove_own_segment() -> None:
+    """Call this last, where the middleware is not torn down. Each exit would leave one in RAM.
+
+    Its owner is the process that holds its lock file open.
+    """
+    for descriptor in Path("/proc/self/fd").glob("*"):
+        with suppress(OSError):
+            if lock := _SEGMENT_LOCK.fullmatch(str(descriptor.readlink())):
+                Path(lock[1]).unlink()
+                Path(lock[0]).unlink()

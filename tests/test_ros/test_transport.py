@@ -1,9 +1,12 @@
 import os
 from pathlib import Path
 
+import psutil
 import pytest
 
 import tandem_graph
+from ros_graph import graph
+from tandem_ros import interfaces
 from tandem_ros.transport import small_segment
 
 pytestmark = pytest.mark.ros
@@ -26,3 +29,13 @@ def test_a_profile_of_the_users_own_is_left_alone(monkeypatch, tmp_path, name):
     monkeypatch.setenv(PROFILE, str(tmp_path / name))
     with small_segment():
         assert os.environ[PROFILE] == str(tmp_path / name)
+
+
+def test_a_node_leaves_no_segment_behind(tmp_path):
+    with graph(tmp_path, only=["oracle"]) as (processes, user):
+        user.latest(interfaces.HEALTH["oracle"])
+        held = psutil.Process(processes.running["oracle"].pid).open_files()
+        locks = [f.path for f in held if f.path.endswith("_el") and "port" not in f.path]
+        (segment,) = (Path(lock.removesuffix("_el")) for lock in locks)
+        assert 4e6 < segment.stat().st_size < 5e6
+    assert not list(segment.parent.glob(f"{segment.name}*"))
