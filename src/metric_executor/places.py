@@ -4,14 +4,13 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from metric_executor.coverage import Survey
 from metric_executor.lookouts import cover, sightlines
 from metric_executor.rays import RAYS
 from metric_executor.settings import ExecutorSettings
 from metric_executor.terrain import Terrain
-from tandem.arrays import Array
+from tandem.arrays import Array, distances
 from tandem.geometry import Point2, Pose, wrap
 from tandem.grid import pooled
 from tandem.places import Place
@@ -96,7 +95,7 @@ def _sightlines(
     blind = np.maximum(robot.camera_height_m - survey.tops_m, 0) / steepest / grid.cell_m
     chance = detection_chance(size_m, np.arange(int(_REACH_M / grid.cell_m) + 3) * grid.cell_m)
     before = np.array([(pose.x, pose.y, pose.yaw_rad) for pose in looked]).reshape(-1, 3)
-    same_spot = cdist(spots, before[:, :2]) < _SAME_SPOT_M
+    same_spot = distances(spots, before[:, :2]) < _SAME_SPOT_M
     same_way = np.abs(wrap(_RAY_BEARINGS - before[:, 2:])) < 0.56
     skip = same_spot.astype(np.float32) @ same_way.astype(np.float32) > 0
     in_cells, reach = (spots - (grid.x_m, grid.y_m)) / grid.cell_m, _REACH_M / grid.cell_m
