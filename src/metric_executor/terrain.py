@@ -7,10 +7,10 @@ import cv2
 import numpy as np
 
 from metric_executor.occupancy import CELL_M, OccupancyMap
-from tandem.arrays import Array
+from tandem.arrays import Array, compiled
 from tandem.barriers import Barriers
 from tandem.geometry import Point2, Pose, wrap
-from tandem.grid import EVERYWHERE, Window, bridged, descend, distances, pooled
+from tandem.grid import EVERYWHERE, Window, bridged, descend, distances, distances_between, pooled
 from tandem.places import Cell
 from tandem.robot import Robot
 
@@ -56,7 +56,9 @@ class Terrain:
     @cached_property
     def clearance_m(self) -> Array:
         """From each cell to the nearest blocked one."""
-        return cv2.distanceTransform((~self.blocked).view(np.uint8), cv2.DIST_L2, 5) * CELL_M
+        clearance_m: Array = cv2.distanceTransform((~self.blocked).view(np.uint8), cv2.DIST_L2, 5)
+        clearance_m *= CELL_M
+        return clearance_m
 
     @cached_property
     def walls(self) -> Array:
@@ -78,8 +80,11 @@ class Terrain:
     @cached_property
     def passable(self) -> Array:
         """Where the body's centre can be, at the best heading."""
-        side_m = self.clearance_m - self.robot.width_m / 2
-        return np.asarray((side_m > self.margin_m) | (self.trodden & (side_m > 0.03)))
+        return np.asarray(self._leaves(self.margin_m) | (self.trodden & self._leaves(0.03)))
+
+    def _leaves(self, side_m: float) -> Array:
+        """Where the body has more than this much room on each side."""
+        return _exceeding(self.clearance_m, np.float32(self.robot.width_m / 2), np.float32(side_m))
 
     @cached_property
     def turnable(self) -> Array:
@@ -89,8 +94,7 @@ class Terrain:
     @cached_property
     def _coarse_cost(self) -> Array:
         """Only of floor that joins the robot's: the coarse grid alone would bridge tight gaps."""
-        roomy = self.clearance_m - self.robot.width_m / 2 > self.margin_m - SQUEEZE_M
-        roomy |= self.passable
+        roomy = self._leaves(self.margin_m - SQUEEZE_M) | self.passable
         parts = roomy.view(np.uint8)
         starts = np.flatnonzero(roomy & self.trodden)
         while len(starts := starts[parts.flat[starts] == 1]):
@@ -113,8 +117,8 @@ class Terrain:
         return self.coarse.centres(cells), field[cells[:, 0], cells[:, 1]]
 
     def walking_distances(self, points: Sequence[Point2]) -> Array:
-        x, y = np.array([self._foothold(point) for point in points], int).reshape(-1, 2).T
-        return np.array([self.metres_from(point)[x, y] for point in points])
+        cells = np.array([self._foothold(point) for point in points], int).reshape(-1, 2)
+        return distances_between(self._coarse_cost, cells)
 
     def first_turns(self, start: Pose, stands: Sequence[Point2], aims: Sequence[Point2]) -> Array:
         field, towards = self.metres_from(start.xy), []
@@ -137,3 +141,9 @@ class Terrain:
             if len(spots)
             else cell
         )
+
+
+@compiled
+def _exceeding(values: Array, less: np.float32, least: np.float32) -> Array:
+    """In one pass. NumPy's intermediate array takes longer than the sum on a large floor."""
+    return values - less > least

@@ -20,6 +20,10 @@ STEPS = np.array(
 )
 """Sixteen moves, anticlockwise from +x. Ways made of them are within 3% of straight lines."""
 _LENGTHS = np.hypot(*STEPS.T)
+_JUMPED = np.where(_LENGTHS[:, None, None] > 2, (STEPS[:, None] + [[0], [1]]) // 2, STEPS[:, None])
+"""(16, 2, 2) the two cells that a knight's move jumps over. For other moves, both are its end."""
+_RIM = 2
+"""A search frames its grid with this many closed cells, so that no move leaves the array."""
 Window = tuple[slice, slice]
 EVERYWHERE: Window = (slice(None), slice(None))
 _CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
@@ -108,10 +112,7 @@ def check_map_size(low: Array, high: Array, what: str) -> None:
 
 def pooled(mask: Array, factor: int) -> Array:
     """How many cells of a mask are set in each cell of a grid up to 15 times coarser."""
-    nx, ny = (side // factor for side in mask.shape)
-    cells = mask[: nx * factor, : ny * factor].view(np.uint8)
-    rows = cells.reshape(nx, factor, ny * factor).sum(axis=1, dtype=np.uint8)
-    return np.asarray(sum(rows[:, column::factor] for column in range(factor)))
+    return _pooled(np.ascontiguousarray(mask).view(np.uint8), factor)
 
 
 def bridged(known: Array) -> Array:
@@ -131,10 +132,49 @@ def distances(cost: Array, sources: ArrayLike, limit: float = math.inf) -> Array
     `cost` is the price of crossing one cell's width there, and infinite on what cannot be crossed.
     A way that costs more than `limit` counts as none.
     """
-    starts = np.ascontiguousarray(sources, np.int64).reshape(-1, 2)
-    cost = np.ascontiguousarray(cost, np.float64)
-    least, most, *_ = cv2.minMaxLoc(cost, (cost < np.inf).view(np.uint8))
-    return _dijkstra(cost, starts, float(limit), 0.999 * least or 1.0, most)
+    return _Search(cost).field(sources, limit).copy()
+
+
+def distances_between(cost: Array, cells: Array) -> Array:
+    """(n, n) `distances` from each of (n, 2) cells to each."""
+    search, (x, y) = _Search(cost), cells.T
+    rows = [search.field(cell, math.inf, until=cells)[x, y] for cell in cells]
+    return np.reshape(rows, (len(cells), len(cells)))
+
+
+class _Search:
+    """A grid of costs, laid out flat for `_dijkstra`."""
+
+    def __init__(self, cost: Array) -> None:
+        self._cost = np.pad(np.asarray(cost, np.float64, "C"), _RIM, constant_values=np.inf)
+        least, most, *_ = cv2.minMaxLoc(self._cost, (self._cost < np.inf).view(np.uint8))
+        self._range = 0.999 * least or 1.0, most
+        self._strides = np.array([self._cost.shape[1], 1])
+        self._moves = STEPS @ self._strides, _JUMPED @ self._strides
+
+    def field(self, sources: ArrayLike, limit: float, until: ArrayLike = ()) -> Array:
+        """Given (n, 2) cells to go on `until`, it may be too high for any that lie beyond them."""
+        ends = self._flat(sources), self._flat(until)
+        best = _dijkstra(self._cost.ravel(), *self._moves, *ends, float(limit), *self._range)
+        return best.reshape(self._cost.shape)[_RIM:-_RIM, _RIM:-_RIM]
+
+    def _flat(self, cells: ArrayLike) -> Array:
+        return np.asarray((np.asarray(cells, np.int64).reshape(-1, 2) + _RIM) @ self._strides)
+
+
+@compiled
+def _pooled(cells: Array, factor: int) -> Array:
+    nx, ny = cells.shape[0] // factor, cells.shape[1] // factor
+    counts, strip = np.zeros((nx, ny), np.uint8), np.empty(ny * factor, np.uint8)
+    for i in range(nx):
+        strip[:] = 0
+        for row in range(i * factor, (i + 1) * factor):
+            for j in range(len(strip)):
+                strip[j] += cells[row, j]
+        for column in range(factor):
+            for j in range(ny):
+                counts[i, j] += strip[np.uint64(j * factor + column)]
+    return counts
 
 
 @compiled
@@ -159,41 +199,44 @@ def _centres_of(mask: Array, x_m: float, y_m: float, cell_m: float) -> Array:
 
 
 @compiled
-def _dijkstra(cost: Array, sources: Array, limit: float, least: float, most: float) -> Array:
-    """With Dial's ring of buckets: cells within the `least` cost of each other are all final."""
-    (nx, ny), ring = cost.shape, int(_LENGTHS.max() * most / least) + 3
-    best, buckets = np.full((nx, ny), np.inf), np.empty((ring, cost.size + len(sources)), np.int32)
-    sizes, waiting, turn = np.zeros(ring, np.int64), len(sources), 0
-    for n in range(len(sources)):
-        best[sources[n, 0], sources[n, 1]], buckets[0, n] = 0.0, sources[n, 0] * ny + sources[n, 1]
-    sizes[0] = waiting
-    while waiting:
-        own = turn % ring
+def _dijkstra(
+    cost: Array, moves: Array, jumped: Array, sources: Array, targets: Array,
+    limit: float, least: float, most: float,
+) -> Array:  # fmt: skip
+    """With Dial's ring of buckets: cells within the `least` cost of each other are all final.
+
+    Indices are unsigned, which spares numba its test for negative ones.
+    """
+    per_cost, last = 1 / least, 1
+    while last < _LENGTHS.max() * most / least + 2:
+        last = 2 * last + 1
+    best, settled = np.full(len(cost), np.inf), np.zeros(len(cost), np.bool_)
+    buckets = np.empty((last + 1, len(cost) + len(sources)), np.uint32)
+    sizes, waiting, turn, reached = np.zeros(last + 1, np.int64), len(sources), 0, 0
+    best[sources], buckets[0, :waiting], sizes[0] = 0.0, sources, waiting
+    while waiting and not 0 < len(targets) == reached:
+        own = turn & last
         for cell in buckets[own, : sizes[own]]:
-            x, y = cell // ny, cell % ny
-            so_far = best[x, y]
-            for k in range(len(STEPS) if int(so_far / least) == turn else 0):
-                i, j = x + STEPS[k, 0], y + STEPS[k, 1]
-                if not (0 <= i < nx and 0 <= j < ny):
+            if settled[cell]:
+                continue
+            settled[cell], so_far = True, best[cell]
+            for k in range(len(STEPS)):
+                to = np.uint64(cell + moves[k])
+                total, before = so_far + _LENGTHS[k] * cost[to], best[to]
+                if not (total < before and total <= limit):
                     continue
-                total, before = so_far + _LENGTHS[k] * cost[i, j], best[i, j]
-                if total < before and total <= limit and _passes(cost, x, y, i, j):
-                    best[i, j], due = total, int(total / least)
-                    if before == np.inf or due != int(before / least):
-                        buckets[due % ring, sizes[due % ring]] = i * ny + j
-                        sizes[due % ring] += 1
-                        waiting += 1
+                first, second = np.uint64(cell + jumped[k, 0]), np.uint64(cell + jumped[k, 1])
+                if cost[first] + cost[second] < np.inf:
+                    best[to], due = total, int(total * per_cost)
+                    slot = np.uint64(due & last)
+                    buckets[slot, np.uint64(sizes[slot])] = to
+                    new = before * per_cost >= due + 1
+                    sizes[slot] += new
+                    waiting += new
         waiting, sizes[own], turn = waiting - sizes[own], 0, turn + 1
+        while reached < len(targets) and settled[targets[reached]]:
+            reached += 1
     return best
-
-
-@compiled
-def _passes(values: Array, x: int, y: int, i: int, j: int) -> bool:
-    """Whether a knight's move has finite values in both cells that it jumps over."""
-    if abs(i - x) + abs(j - y) < 3:
-        return True
-    first, second = values[(x + i) // 2, (y + j) // 2], values[(x + i + 1) // 2, (y + j + 1) // 2]
-    return bool(first < np.inf and second < np.inf)
 
 
 @compiled
@@ -207,9 +250,12 @@ def descend(field: Array, x: int, y: int) -> Array:
         steepest, next_x, next_y = 0.0, x, y
         for k in range(len(STEPS)):
             i, j = x + STEPS[k, 0], y + STEPS[k, 1]
-            if 0 <= i < field.shape[0] and 0 <= j < field.shape[1] and _passes(field, x, y, i, j):
-                slope = (field[x, y] - field[i, j]) / math.hypot(i - x, j - y)
-                if slope > steepest:
-                    steepest, next_x, next_y = slope, i, j
+            if not (0 <= i < field.shape[0] and 0 <= j < field.shape[1]):
+                continue
+            slope = (field[x, y] - field[i, j]) / math.hypot(i - x, j - y)
+            first = field[x + _JUMPED[k, 0, 0], y + _JUMPED[k, 0, 1]]
+            second = field[x + _JUMPED[k, 1, 0], y + _JUMPED[k, 1, 1]]
+            if slope > steepest and first + second < np.inf:
+                steepest, next_x, next_y = slope, i, j
         x, y = next_x, next_y
     return way[:count].copy()

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from tandem.camera import DepthView, Intrinsics
 from tandem.footprint import clearances
 from tandem.geometry import Pose, rigid, rotation, wrap
-from tandem.grid import Grid, descend, distances, pooled
+from tandem.grid import Grid, descend, distances, distances_between, pooled
 from tandem.robot import Robot
 
 metres, angles = st.floats(-20, 20), st.floats(-10, 10)
@@ -61,6 +61,15 @@ def test_distances_in_the_open_are_nearly_straight(x, y):
     field = distances(np.ones((40, 40)), (0, 0))
     assert math.hypot(x, y) - 1e-9 <= field[x, y] <= 1.03 * math.hypot(x, y)
     assert descend(field, x, y)[-1].tolist() == [0, 0]
+
+
+@given(st.integers(0, 1000))
+def test_distances_between_cells_are_exactly_those_of_whole_fields(seed):
+    rng = np.random.default_rng(seed)
+    cost = np.where(rng.random((30, 20)) < 0.3, np.inf, rng.uniform(0.1, 0.9, (30, 20)))
+    cells = rng.integers(0, 20, (seed % 5, 2))
+    whole = [distances(cost, cell)[tuple(cells.T)].tolist() for cell in cells]
+    assert distances_between(cost, cells).tolist() == whole
 
 
 def test_no_move_jumps_a_wall_one_cell_thick():
