@@ -83,9 +83,7 @@ class Context:
         self._furniture = np.array([kind.furniture for kind in kinds], bool)
         weights = np.where(self._furniture, _FURNITURE_WEIGHT, _THING_WEIGHT)[:, None]
         self._tells = weights * np.log(np.reshape([k.affinity for k in kinds], (-1, len(ROOMS))))
-        self._marks = np.reshape(
-            [[kind.name in pieces for pieces in ROOM_HAS] for kind in kinds], (-1, len(ROOMS))
-        )
+        self._marks = np.array([[k.name in pieces for k in kinds] for pieces in ROOM_HAS], bool)
 
     def room_of(self, points: Array) -> Array:
         """The room numbers of (n, 2) points; 0 where the map shows none."""
@@ -113,6 +111,8 @@ class Context:
 
     def _as_told(self, point: Point2, seen: dict[str, float]) -> dict[str, float]:
         """What the operator said overrules what the robot saw."""
+        if not self._places:
+            return seen
         names = {place.name: 0.0 for place in self._places if not place.is_type}
         said = self.said_of(point)
         names |= {place.name: 1.0 for place in said if not place.is_type}
@@ -166,7 +166,7 @@ class Context:
         total = weights.sum(axis=1, keepdims=True)
         log_odds = weights @ self._vote_logs / (1 + _VOTE_CORRELATION * np.maximum(total - 1, 0))
         present = self._per_category(self._sure * shared * nearness(self._middles))
-        has = (present[:, :, None] * self._marks).max(axis=1, initial=0)
+        has = np.column_stack([present[:, own].max(axis=1, initial=0) for own in self._marks])
         lacks = _FURNISHED * (1 - np.sqrt(has)) * total / (total + _WELL_SEEN_VIEWS)
         odds = ROOM_PRIOR * np.exp(log_odds + present @ self._tells + _HAS * has - _LACKS * lacks)
         doubt = _DOUBT + _DOUBT_FROM_AFAR * (1 - weights.max(axis=1, initial=0, keepdims=True))
@@ -194,10 +194,10 @@ def _sharing(
             length, walled = math.sqrt(dx * dx + dy * dy), 0
             if length * cell_m > _FAR_M:
                 continue
+            x, y = starts[n, 0] + 0.5, starts[n, 1] + 0.5
             for step in range(4, int(length - _OWN_BULK_M / cell_m)):
                 share = step / length
-                x, y = int(starts[n, 0] + 0.5 + dx * share), int(starts[n, 1] + 0.5 + dy * share)
-                if cells[x, y] == _WALL:
+                if cells[np.uint32(x + dx * share), np.uint32(y + dy * share)] == _WALL:
                     walled = 1
                     break
             shared[n, m] = _SAME_ROOM[int(0 < rooms[n] == their_rooms[m]), walled]

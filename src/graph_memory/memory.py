@@ -59,6 +59,7 @@ class GraphMemory:
         self._here: Point2 = (0.0, 0.0)
         self._map_is_news = False
         self._instances: list[Instance] | None = None
+        self._latest: dict[int, Instance] = {}
 
     def on_frame(self, frame: Frame) -> None:
         """A key frame, for pictures of what its Observation shows."""
@@ -192,17 +193,30 @@ class GraphMemory:
         return [seen for seen in self._instances if category in (None, seen.category)]
 
     def _instances_of(self, tracks: list[Track]) -> list[Instance]:
-        return [
-            Instance(
-                id=track.id,
-                category=track.category,
-                probability=probability,
-                extent=track.extent,
-                colours=track.colours,
-                seen_from=track.seen_from,
-                last_seen_s=track.last_seen_s,
-                best_view=Glimpse(track.best_view[0], track.best_view[1].detection.box),
-                embedding=track.embedding,
-            )
+        """A frame changes few of them, so the rest are kept."""
+        self._latest = {
+            track.id: _instance_of(track, probability, self._latest.get(track.id))
             for track, probability in zip(tracks, probabilities(tracks), strict=True)
-        ]
+        }
+        return list(self._latest.values())
+
+
+def _instance_of(track: Track, probability: float, before: Instance | None) -> Instance:
+    """A track gets a new extent with each sighting that it keeps, so that stands for its looks."""
+    if (
+        before is not None
+        and before.extent is track.extent
+        and (before.probability, before.last_seen_s) == (probability, track.last_seen_s)
+    ):
+        return before
+    return Instance(
+        id=track.id,
+        category=track.category,
+        probability=probability,
+        extent=track.extent,
+        colours=track.colours,
+        seen_from=track.seen_from,
+        last_seen_s=track.last_seen_s,
+        best_view=Glimpse(track.best_view[0], track.best_view[1].detection.box),
+        embedding=track.embedding,
+    )

@@ -5,7 +5,7 @@ import math
 
 import numpy as np
 
-from metric_executor.rays import RAYS, sweep
+from metric_executor.rays import OCCUPIED, OPAQUE, RAYS, SHADOW, WANTED, sweep
 from tandem.arrays import Array, compiled
 
 _VIEW_RAYS = 19
@@ -27,18 +27,19 @@ def sightlines(
     row the share of the cell's worth that one look takes.
     """
     most = len(spots) * (2 * int(reach) + 3) ** 2
-    starts, cells = np.zeros(len(spots) + 1, np.int64), np.empty((most, 3), np.int16)
+    starts, cells = np.zeros(len(spots) + 1, np.int64), np.empty((most, 3), np.uint16)
     shares, count = np.empty(most, np.float32), 0
+    kinds = np.empty(opaque.shape, np.uint8)
+    kinds[:] = OPAQUE * opaque + OCCUPIED * occupied + SHADOW * shadow + WANTED * wanted
     for spot in range(len(spots)):
         x, y = spots[spot, 0], spots[spot, 1]
-        swept = sweep(x, y, reach, skip[spot], opaque, occupied, shadow, wanted)
-        for n in range(len(swept)):
-            i, j = swept[n, 0], swept[n, 1]
+        swept = cells[count:]
+        for n in range(sweep(x, y, reach, skip[spot], kinds, swept)):
+            i, j, row = swept[n, 0], swept[n, 1], np.uint64(count)
             distance = math.sqrt((i + 0.5 - x) ** 2 + (j + 0.5 - y) ** 2)
-            if unknown[i, j] or distance >= blind[i, j]:
-                cells[count, 0], cells[count, 1], cells[count, 2] = i, j, swept[n, 2]
-                shares[count] = 1.0 if unknown[i, j] else chance[int(distance)]
-                count += 1
+            cells[row, 0], cells[row, 1], cells[row, 2] = i, j, swept[n, 2]
+            shares[row] = 1.0 if unknown[i, j] else chance[np.uint64(distance)]
+            count += unknown[i, j] | (distance >= blind[i, j])
         starts[spot + 1] = count
     return starts, cells[:count], shares[:count]
 

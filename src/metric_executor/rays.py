@@ -9,9 +9,11 @@ from tandem.grid import Grid
 
 RAYS = 120
 """In a full circle, starting at +x."""
-_ACROSS, _UP = (
-    np.array([f(n * math.tau / RAYS) for n in range(RAYS)]) for f in (math.cos, math.sin)
-)
+OPAQUE, OCCUPIED, SHADOW, WANTED = 1, 2, 4, 8
+"""What a cell may be to a `sweep`, as bits."""
+_STRIDE = 0.6
+"""Cells between the points of a ray."""
+_DIRECTIONS = np.array([(math.cos(a), math.sin(a)) for a in np.arange(RAYS) * math.tau / RAYS])
 
 
 def heights_along(
@@ -28,39 +30,32 @@ def heights_along(
 
 
 @compiled
-def sweep(
-    x: float,
-    y: float,
-    reach: float,
-    skip: Array,
-    opaque: Array,
-    occupied: Array,
-    shadow: Array,
-    wanted: Array,
-) -> Array:
-    """The `wanted` cells that a camera at (x, y) would see all round, in units of cells.
+def sweep(x: float, y: float, reach: float, skip: Array, kinds: Array, cells: Array) -> int:
+    """The `WANTED` cells that a camera at (x, y) would see all round, in units of cells.
 
-    Returns rows of (i, j, ray), each cell once, leaving out the rays in `skip`. A ray that
-    has crossed furniture ends at a `shadow`: floor that the camera has looked over, and not seen.
+    Writes rows of (i, j, ray) into `cells`, each cell once, leaving out the rays in `skip`, and
+    returns how many. A ray that has crossed furniture ends at a `SHADOW`: floor that the camera
+    has looked over, and not seen. Indices are unsigned, which numba need not test.
     """
-    side = 2 * int(reach) + 3
-    met = np.zeros((side, side), np.bool_)
-    cells = np.empty((side * side, 3), np.int64)
-    count = 0
+    (nx, ny), side = kinds.shape, 2 * int(reach) + 3
+    unmet, count = np.full(side * side, WANTED, np.uint8), 0
+    corner = (int(x) - side // 2) * side + int(y) - side // 2
     for ray in range(RAYS):
-        dx, dy, crossed = _ACROSS[ray], _UP[ray], False
-        for step in range(2, 0 if skip[ray] else int(reach / 0.6)):
-            i, j = math.floor(x + 0.6 * step * dx), math.floor(y + 0.6 * step * dy)
-            if not (0 <= i < opaque.shape[0] and 0 <= j < opaque.shape[1]) or (
-                crossed and shadow[i, j]
-            ):
+        dx, dy, ends_at = _DIRECTIONS[ray, 0], _DIRECTIONS[ray, 1], 0
+        for step in range(2, 0 if skip[ray] else int(reach / _STRIDE)):
+            across, up = x + _STRIDE * step * dx, y + _STRIDE * step * dy
+            if not (0 <= across < nx and 0 <= up < ny):
                 break
-            a, b = i - int(x) + side // 2, j - int(y) + side // 2
-            if wanted[i, j] and not met[a, b]:
-                met[a, b] = True
-                cells[count, 0], cells[count, 1], cells[count, 2] = i, j, ray
-                count += 1
-            if opaque[i, j]:
+            i, j = int(across), int(up)
+            kind, own = kinds[np.uint64(i), np.uint64(j)], np.uint64(i * side + j - corner)
+            if kind & ends_at:
                 break
-            crossed |= occupied[i, j]
-    return cells[:count].copy()
+            # Always written and seldom kept: a branch here would be mispredicted half the time.
+            row = np.uint64(count)
+            cells[row, 0], cells[row, 1], cells[row, 2] = i, j, ray
+            count += kind & unmet[own] != 0
+            unmet[own] = 0
+            if kind & OPAQUE:
+                break
+            ends_at |= SHADOW if kind & OCCUPIED else 0
+    return count

@@ -19,7 +19,7 @@ def segment(inside: Array, walls: Array, cell_m: float) -> Array:
         return rooms
     crop = np.s_[max(x - 4, 0) : x + width + 4, max(y - 4, 0) : y + height + 4]
     gaps = _numbered(~inside[crop] & ~walls[crop])
-    small = np.bincount(gaps.ravel())[gaps] * cell_m**2 < _HIDDEN_FLOOR_M2
+    small = (np.bincount(gaps.ravel()) * cell_m**2 < _HIDDEN_FLOOR_M2).take(gaps)
     space = (inside[crop] | small) & ~walls[crop]
     width_m = 2 * cell_m * (cv2.distanceTransform(space.view(np.uint8), cv2.DIST_L2, 5) - 0.5)
 
@@ -28,11 +28,12 @@ def segment(inside: Array, walls: Array, cell_m: float) -> Array:
     # A core with wide parts is replaced by them, which splits it at double doors.
     narrow = (cores > 0) & ~np.isin(cores, cores[wide_cores > 0])
     seeds = np.where(narrow, cores + wide_cores.max(), wide_cores)
-    levels = np.where(space, 1 + np.minimum(width_m, _DOUBLE_DOOR_M) / cell_m, 0).astype(np.int64)
-    rooms[crop] = _flooded(seeds, levels)
+    levels = np.where(space, 1 + np.minimum(width_m, _DOUBLE_DOOR_M) / cell_m, 0).astype(np.uint8)
+    seeded = (seeds > 0).view(np.uint8)
+    numbers = _flooded(seeds, seeded > cv2.erode(seeded, _AROUND), levels).astype(np.uint16)
     for _ in range(round(_BORDER_M / cell_m)):
-        grown = cv2.dilate(rooms[crop].astype(np.uint16), _AROUND)
-        np.copyto(rooms[crop], grown, where=rooms[crop] == 0)
+        numbers += cv2.dilate(numbers, _AROUND) * (numbers == 0)
+    rooms[crop] = numbers
     return rooms
 
 
@@ -42,15 +43,17 @@ def _numbered(mask: Array) -> Array:
 
 
 @compiled
-def _flooded(seeds: Array, levels: Array) -> Array:
-    """Numbers spread from their seeds, over the highest levels first and never over level 0."""
-    (nx, ny), numbers, top = seeds.shape, seeds.copy(), levels.max()
+def _flooded(seeds: Array, rims: Array, levels: Array) -> Array:
+    """Numbers spread from their seeds' rims, over the highest levels first, never over level 0."""
+    (nx, ny), numbers, top = seeds.shape, seeds.copy(), int(levels.max())
     queues = np.empty((top + 1, seeds.size), np.int32)
     heads, tails = np.zeros(top + 1, np.int64), np.zeros(top + 1, np.int64)
-    for cell in np.flatnonzero(seeds):
-        level = levels.flat[cell]
-        queues[level, tails[level]] = cell
-        tails[level] += 1
+    for x in range(nx):
+        for y in range(ny):
+            if rims[x, y]:
+                level = levels[x, y]
+                queues[level, tails[level]] = x * ny + y
+                tails[level] += 1
     for level in range(top, 0, -1):
         while heads[level] < tails[level]:
             x, y = divmod(queues[level, heads[level]], ny)
