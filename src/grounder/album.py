@@ -36,9 +36,10 @@ class Album:
 
     def add(self, frame: Frame, view: DepthView) -> None:
         """`view` is the frame's depth, shrunk."""
-        if self._pages and frame.stamp_s < self._pages[-1].stamp_s:
-            self._pages.clear()  # Time jumped back, so these are of a world that is gone.
         self._pages.append(_Page(frame.stamp_s, frame.pose, to_jpeg(frame.rgb), replace(view)))
+
+    def clear(self) -> None:
+        self._pages.clear()
 
     def at(self, pose: Pose) -> Frame | None:
         """The latest frame from this pose."""

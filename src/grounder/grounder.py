@@ -39,6 +39,11 @@ class FrameGrounder:
             self._key_frames = KeyFrames(self._settings)
         self._watch = Watch(wanted, tuple(dict.fromkeys((*EVERYDAY, wanted, *landmarks))))
 
+    def start_over(self) -> None:
+        """Forget the frames of an odometry frame that is gone, and keep watching."""
+        self._key_frames = KeyFrames(self._settings)
+        self._album.clear()
+
     def wants(self, stamp_s: float, pose: Pose) -> bool:
         """Whether the frame with this stamp and pose should be observed. None is before a goal."""
         return self._key_frames.wants(stamp_s, pose) and self._watch.wanted is not None

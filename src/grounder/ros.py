@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 from queue import Queue
-from threading import Lock
+from threading import Event, Lock
 from typing import Any
 
 from tandem_msgs.msg import KeyFrame, Observation
@@ -62,7 +62,9 @@ class GrounderNode:
         height_m = host.parameters.section("robot", Robot).height_m
         self._host, self._grounder = host, FrameGrounder(self._detector, settings, height_m)
         self._frames: Queue[Callable[[], Frame]] = Queue()
-        self._models = Lock()
+        self._models, self._outdated = Lock(), Event()
+        host.on_time_jump += [self._outdated.set, self._grounder.start_over]
+        host.start_over_with_the_body()
         self._observed, self._record = (
             host.publisher(interfaces.OBSERVATIONS),
             host.publisher(interfaces.KEY_FRAMES),
@@ -107,6 +109,7 @@ class GrounderNode:
     def _work(self) -> None:
         while True:
             frame = self._frames.get()
+            self._outdated.clear()
             try:
                 self._observe(frame())
             except Unavailable as error:
@@ -117,8 +120,9 @@ class GrounderNode:
     def _observe(self, frame: Frame) -> None:
         with self._models:
             observation = self._grounder.observe(frame)
-        if frame.stamp_s > self._host.now_s() + 1:
-            return  # Time jumped back meanwhile, so this is from a world that is gone.
+        if self._outdated.is_set() or frame.stamp_s > self._host.now_s() + 1:
+            self._grounder.start_over()
+            return  # The body started over meanwhile, so this is from a world that is gone.
         message = to_message(Observation, observation)
         small = replace(frame, view=frame.view.shrunk(LIFTING_WIDTH_PX))
         self._record(to_message(KeyFrame, frame=small, observation=message))
