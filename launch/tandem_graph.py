@@ -30,7 +30,7 @@ ARGUMENTS = {
     "operator": ("", "The one other machine that may join the graph: its name or IPv4 address."),
 }
 SIM_ARGUMENTS = ARGUMENTS | {
-    "scene": ("home", "home, office, a ProcTHOR file or a USD stage."),
+    "scene": ("home", "home, office, large-office, a ProcTHOR file or a USD stage."),
     "seed": ("0", "Picks the scene, the start and the target."),
     "perception": ("pixels", "pixels (real models) or labels (a fast simulated detector)."),
     "oracle": ("sim", "Who answers: sim, person (RViz or `tandem find`), or speech (aloud too)."),

@@ -38,7 +38,8 @@ _MOST_ACROSS = 3
 @click.option(
     "--scenes",
     metavar="S",
-    help="home, office, a ProcTHOR file or a USD stage.  [default: office for sequence, else home]",
+    help="home, office, large-office, a ProcTHOR file or a USD stage.  "
+    "[default: office for sequence, else home]",
 )
 @click.option(
     "--split",

@@ -27,7 +27,10 @@ out_option = click.option(
     help="Where to write.  [default: a new folder in runs/]",
 )
 scene_option = click.option(
-    "--scene", default="home", metavar="S", help="home, office, a ProcTHOR file or a USD stage."
+    "--scene",
+    default="home",
+    metavar="S",
+    help="home, office, large-office, a ProcTHOR file or a USD stage.",
 )
 perception_option = click.option(
     "--perception",

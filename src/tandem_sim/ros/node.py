@@ -30,7 +30,7 @@ class SimulatorNode:
     def __init__(self, host: Host) -> None:
         option = host.parameters.option
         source, seed = (
-            option("scene", "home", "home, office, a ProcTHOR file or a USD stage."),
+            option("scene", "home", "home, office, large-office, a ProcTHOR file or a USD stage."),
             option("seed", 0, "Picks the episode."),
         )
         perception = option(
