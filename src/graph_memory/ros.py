@@ -12,10 +12,10 @@ from graph_memory.memory import GraphMemory
 from graph_memory.settings import MemorySettings
 from graph_memory.store import MemoryFile
 from tandem.errors import BadInput, Unavailable
-from tandem.geometry import Extent, planar
+from tandem.geometry import planar
 from tandem.places import BlockedDirection, MapSnapshot
 from tandem.sensing import Frame, Observation
-from tandem_ros import displays, interfaces
+from tandem_ros import columns, displays, interfaces
 from tandem_ros.convert import from_message, to_message
 from tandem_ros.host import Host
 from tandem_ros.process import run_node
@@ -112,9 +112,7 @@ class MemoryNode:
         self._draw_map(displays.occupancy_grid(snapshot, self._host.header()))
 
     def _surroundings(self, request: Any) -> dict[str, Any]:
-        return {
-            "surroundings": self._memory.surroundings(from_message(request.extents, list[Extent]))
-        }
+        return columns.to_surroundings(self._memory.surroundings(columns.from_extents(request)))
 
     def _spatial_memory(self, request: Any) -> dict[str, Any]:
         for blocked in request.added:

@@ -25,6 +25,7 @@ from tandem.places import (
     Surroundings,
 )
 from tandem.sensing import Glimpse
+from tandem_ros import columns
 from tandem_ros import interfaces as ports
 from tandem_ros.calls import Caller
 from tandem_ros.convert import from_message
@@ -108,9 +109,8 @@ class MemoryClient:
             time.sleep(0.01)
 
     def surroundings(self, extents: Sequence[Extent]) -> list[Surroundings]:
-        return from_message(
-            self._call(ports.SURROUNDINGS, extents=extents).surroundings, list[Surroundings]
-        )
+        response = self._call(ports.SURROUNDINGS, **columns.to_extents(extents))
+        return columns.from_surroundings(response)
 
     def record(self, blocked: BlockedDirection) -> None:
         self._call(ports.SPATIAL_MEMORY, added=[blocked])
@@ -155,7 +155,7 @@ class ExecutorClient:
         return float(self._call(ports.ODOMETER).travelled_m)
 
     def places(self, size_m: float) -> list[Place]:
-        return from_message(self._call(ports.PLACES, size_m=size_m).places, list[Place])
+        return columns.from_places(self._call(ports.PLACES, size_m=size_m))
 
     def patches(self, size_m: float) -> list[Patch]:
         return from_message(self._call(ports.PATCHES, size_m=size_m).patches, list[Patch])

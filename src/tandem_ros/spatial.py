@@ -1,6 +1,8 @@
 """Times, poses, transforms and velocities to and from their messages."""
 
 import math
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 from builtin_interfaces.msg import Time
@@ -28,15 +30,23 @@ def from_time(time: Time) -> float:
 
 def to_point(point: Point2 | Point3) -> geometry.Point:
     """A point on the floor has z = 0."""
-    return geometry.Point(**dict(zip("xyz", map(float, point), strict=False)))
+    x, y, z, *_ = *map(float, point), 0.0
+    return geometry.Point(x=x, y=y, z=z)
 
 
 def from_point(point: geometry.Point | geometry.Vector3) -> Point3:
     """Refuses what cannot be a place."""
     position = point.x, point.y, point.z
-    if not all(abs(metres) <= _FARTHEST_M for metres in position):
-        raise BadInput(f"a position holds NaN, or is beyond {_FARTHEST_M:,.0f} m")
+    _check_places(position)
     return position
+
+
+def from_coordinates(metres: Sequence[float], each: int) -> list[Any]:
+    """Tuples of so many numbers `each`. Refuses what cannot be places."""
+    if len(metres) % each:
+        raise BadInput(f"coordinates come {each} at a time, but there are {len(metres)}")
+    _check_places(metres)
+    return list(zip(*(metres[n::each] for n in range(each)), strict=True))
 
 
 def to_pose(pose: Pose) -> geometry.Pose:
@@ -79,6 +89,11 @@ def to_twist(velocity: Velocity) -> geometry.Twist:
 def from_twist(twist: geometry.Twist) -> Velocity:
     """The parts that a robot on the floor can follow."""
     return Velocity(twist.linear.x, twist.linear.y, twist.angular.z)
+
+
+def _check_places(coordinates: Iterable[float]) -> None:
+    if not all(abs(metres) <= _FARTHEST_M for metres in coordinates):
+        raise BadInput(f"a position holds NaN, or is beyond {_FARTHEST_M:,.0f} m")
 
 
 def _matrix(shift: geometry.Point, turn: geometry.Quaternion) -> Array:

@@ -7,23 +7,25 @@ from hypothesis import strategies as st
 from rclpy.serialization import deserialize_message, serialize_message
 from scipy.spatial.transform import Rotation
 from sensor_msgs.msg import Image, PointCloud2, PointField
-from tandem_msgs import msg
+from tandem_msgs import msg, srv
 
 from stages import ALL_ROUND, one_room, plenty, put, rig_in
 from tandem.dialogue import Exchange, Question, Reading
-from tandem.geometry import Pose, rigid
+from tandem.geometry import Extent, Pose, rigid
+from tandem.places import Surroundings
 from tandem.sensing import Glimpse
-from tandem_ros import images, spatial
+from tandem_ros import columns, images, spatial
 from tandem_ros.convert import from_message, to_message
 
 pytestmark = pytest.mark.ros
 
 
+def sent_as(kind, value=None, **values):
+    return deserialize_message(serialize_message(to_message(kind, value, **values)), kind)
+
+
 def over_the_wire(value):
-    kind = getattr(msg, type(value).__name__)
-    return from_message(
-        deserialize_message(serialize_message(to_message(kind, value)), kind), type(value)
-    )
+    return from_message(sent_as(getattr(msg, type(value).__name__), value), type(value))
 
 
 words = st.none() | st.text(st.characters(codec="utf-8", min_codepoint=1), min_size=1)
@@ -41,14 +43,33 @@ def test_dialogue_survives_the_wire(exchange):
     assert over_the_wire(exchange) == exchange
 
 
+shares = st.dictionaries(st.sampled_from(["bed", "sofa", "salle à manger"]), st.floats(0, 1))
+
+
+@given(st.lists(st.builds(Surroundings, shares, shares)))
+def test_surroundings_survive_the_wire_with_their_names_in_order(around):
+    sent = sent_as(srv.GetSurroundings.Response, **columns.to_surroundings(around))
+    assert repr(columns.from_surroundings(sent)) == repr(around)
+
+
+@given(st.lists(st.builds(Extent, *[st.tuples(*[st.floats(-99, 99)] * 3)] * 2)))
+def test_boxes_survive_the_wire(extents):
+    sent = sent_as(srv.GetSurroundings.Request, **columns.to_extents(extents))
+    assert columns.from_extents(sent) == extents
+
+
 def test_what_the_roles_really_produce_survives_the_wire(furniture):
     scene = one_room()
     put(scene, furniture, "sofa", 4, 2, 3.14)
     rig = rig_in(scene, furniture, Pose(1.5, 2), seed=2)
     rig.executor.look(ALL_ROUND, plenty(rig))
     observation, snapshot = rig.grounder.observe(rig.body.frame(320)), rig.executor.snapshot()
+    places = rig.executor.places(0.3)
+    assert places
+    sent = sent_as(srv.FindPlaces.Response, **columns.to_places(places))
+    assert columns.from_places(sent) == places
     values = [
-        *rig.executor.places(0.3),
+        *rig.executor.patches(0.3),
         *rig.memory.recollection().entries,
         *rig.memory.query("sofa"),
     ]

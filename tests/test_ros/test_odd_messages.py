@@ -14,7 +14,7 @@ from metric_executor.settings import ExecutorSettings
 from tandem.errors import BadInput
 from tandem.geometry import Point2, rigid
 from tandem.robot import Robot
-from tandem_ros import images, interfaces, spatial
+from tandem_ros import columns, images, interfaces, spatial
 from tandem_ros.convert import from_message
 from tandem_ros.sensors import Sensors
 from tandem_safety.ros import GatedInput
@@ -44,6 +44,13 @@ def test_a_point_or_a_pose_that_is_nowhere_is_refused(x):
         from_message(geometry.Point(x=x), Point2)
     with pytest.raises(BadInput, match="NaN"):
         spatial.from_pose(geometry.Pose(position=geometry.Point(x=x)))
+    with pytest.raises(BadInput, match="NaN"):
+        columns.from_extents(Mock(corners=[0.0] * 5 + [x]))
+
+
+def test_half_a_box_is_refused():
+    with pytest.raises(BadInput, match="6 at a time, but there are 9"):
+        columns.from_extents(Mock(corners=[0.0] * 9))
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,7 @@ from tandem.geometry import Extent, Point2
 from tandem.places import Instance, Motion
 from tandem.robot import Robot, Velocity
 from tandem.sensing import Observation
-from tandem_ros import displays, interfaces
+from tandem_ros import columns, displays, interfaces
 from tandem_ros.convert import from_message, to_message
 from tandem_ros.host import Host
 from tandem_ros.jobs import Job, JobServer
@@ -165,7 +165,7 @@ def _odometer(executor: MetricExecutor, _: Any) -> dict[str, Any]:
 
 
 def _places(executor: MetricExecutor, request: Any) -> dict[str, Any]:
-    return {"places": executor.places(_length(request.size_m))}
+    return columns.to_places(executor.places(_length(request.size_m)))
 
 
 def _vantage(executor: MetricExecutor, request: Any) -> dict[str, Any]:
