@@ -12,8 +12,8 @@ os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
 settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
 
-_NOT_INSTALLABLE = ("the sample data", "the 'fastsam' extra")
-"""The data is outside the repository, and the extra is under the AGPL."""
+_NOT_INSTALLABLE = ("the sample data", "the 'fastsam' extra", "no CUDA device", "TUN devices")
+"""The data is outside the repository, the extra is under the AGPL, and the rest are no packages."""
 
 
 def pytest_addoption(parser):
