@@ -7,16 +7,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from metric_executor import casting, paths, rooms
+from metric_executor import casting, rooms
 from metric_executor.coverage import Coverage
-from metric_executor.hearsay import Hearsay
-from metric_executor.legs import next_leg
 from metric_executor.occupancy import OccupancyMap
 from metric_executor.patches import find_patches
 from metric_executor.pilot import Pilot
 from metric_executor.places import find_places
 from metric_executor.settings import ExecutorSettings
 from metric_executor.terrain import Terrain
+from metric_executor.terrains import Terrains
+from metric_executor.travel import Travel
 from metric_executor.vantage import body_of, find_vantage
 from metric_executor.walker import Walker
 from tandem.arrays import Array
@@ -32,10 +32,6 @@ from tandem.sensing import Observation, Scan, same_view
 
 _CARRIED_M = 0.3
 """Found this far from where its last motion ended, the robot was moved by a person."""
-_REPLANS, _RUN_UP_M = 4, 0.3
-_LEAST_LEG_M, _PERIODS_TO_MAP = 0.35, 4
-_PATIENCE_S = 5.0
-"""What has just come and cuts the only way is most often someone passing."""
 
 
 class MetricExecutor:
@@ -53,18 +49,19 @@ class MetricExecutor:
         self._robot, self._settings, self._clock = robot, settings, clock
         self.map, self._coverage = OccupancyMap(robot, settings), Coverage()
         self._walker = Walker(robot, self.map, drive, clock)
-        self._pilot = pilot or self._walker
+        self._terrains = Terrains(self.map, robot, settings.margin_m)
+        self._travel = Travel(self.map, self._terrains, self._walker, pilot or self._walker, clock)
         self._left_at: Pose | None = None
         self._failed: deque[tuple[Point2, float]] = deque(maxlen=100)
         self._of_gate = Barriers()
         self._avoided: tuple[Area, ...] = ()
         self._observation: Observation | None = None
         self._view: DepthView | None = None
-        self._cached: Terrain | None = None
-        self._hearsay = Hearsay()
-        self._hopes: tuple[Terrain, Terrain] | None = None
-        self.path = np.zeros((0, 3))
+
+    @property
+    def path(self) -> Array:
         """The (n, 3) poses that the robot is following, or last followed."""
+        return self._travel.path
 
     def on_odometry(self, pose: Pose) -> None:
         self.map.stand_at(pose, self._clock.now_s())  # First, because it may refuse the pose.
@@ -87,12 +84,12 @@ class MetricExecutor:
 
     def on_stored_map(self, stored: MapSnapshot | None) -> None:
         """What earlier boots mapped, in the odometry frame; None if that does not count."""
-        if stored is not self._hearsay.stored:
-            self._hearsay.stored, self._hopes = stored, None
+        self._terrains.store(stored)
 
     def keep_out(self, areas: Sequence[Area]) -> None:
-        self._avoided, self._cached = tuple(areas), None
+        self._avoided = tuple(areas)
         self._walker.barriers = replace(self._of_gate, keep_out=(*self._of_gate.keep_out, *areas))
+        self._terrains.bar(self._walker.barriers)
 
     def on_observation(self, observation: Observation) -> None:
         self._observation = observation
@@ -117,11 +114,10 @@ class MetricExecutor:
 
     def settle(self, end: Array, limit_m: float, deadline: Deadline) -> None:
         """Step to a pose close by, if the way is clear."""
-        here = self.pose()
-        self._walker.follow(np.array([(*here.xy, here.yaw_rad), end]), limit_m, deadline)
+        self._travel.settle(end, limit_m, deadline)
 
     def snapshot(self) -> MapSnapshot:
-        terrain = self._terrain
+        terrain = self._terrains.measured
         if self._avoided:  # An avoided room must stay on the map, or it would be avoided no more.
             terrain = Terrain(self.map, self._of_gate, self._robot, self._settings.margin_m)
         kinds = {Cell.WALL: terrain.walls, Cell.FURNITURE: terrain.obstacles}
@@ -135,7 +131,7 @@ class MetricExecutor:
         )
 
     def places(self, size_m: float) -> list[Place]:
-        terrain, fresh_s = self._hoped, self._clock.now_s() - BLOCKED_FOR_S
+        terrain, fresh_s = self._terrains.hoped, self._clock.now_s() - BLOCKED_FOR_S
         survey = self._coverage.survey(terrain, size_m)
         shut = [point for point, at_s in self._failed if at_s > fresh_s]
         return find_places(
@@ -144,34 +140,35 @@ class MetricExecutor:
 
     def patches(self, size_m: float) -> list[Patch]:
         """Only what this boot has measured counts as searched."""
-        terrain = self._terrain
+        terrain = self._terrains.measured
         survey = self._coverage.survey(terrain, size_m)
         return find_patches(survey, self.snapshot(), terrain.trodden)
 
     def vantage(
         self, target: Instance, within_m: float, shut: Sequence[Point2], tried: Sequence[Point2]
     ) -> Pose | None:
-        return find_vantage(self._hoped, self.pose(), target, within_m, shut, tried)
+        return find_vantage(self._terrains.hoped, self.pose(), target, within_m, shut, tried)
 
     def in_view(self, extent: Extent) -> bool:
         return self._view is not None and self._view.share_visible(extent) > 0.3
 
     def range_to(self, extent: Extent) -> float:
-        return float(np.linalg.norm(body_of(self._terrain, extent) - self.pose().xy, axis=1).min())
+        return float(
+            np.linalg.norm(body_of(self._terrains.measured, extent) - self.pose().xy, axis=1).min()
+        )
 
     def walking_distances(self, points: Sequence[Point2]) -> Array:
-        return self._hoped.walking_distances(points)
+        return self._terrains.hoped.walking_distances(points)
 
     def first_turns(self, start: Pose, stands: Sequence[Point2], aims: Sequence[Point2]) -> Array:
-        return self._hoped.first_turns(start, stands, aims)
+        return self._terrains.hoped.first_turns(start, stands, aims)
 
     def cast(self, waypoint: Point2) -> Point2 | None:
-        return casting.cast(self._terrain, self.pose(), waypoint)
+        return casting.cast(self._terrains.measured, self.pose(), waypoint)
 
     def move(self, goal: Pose | Point2, max_path_m: float, deadline: Deadline) -> Motion:
         self._notice_being_carried()
-        walk = self._walk if self._hearsay.stored is None else self._walk_by_legs
-        progress = walk(goal, self.travelled_m() + max_path_m, deadline)
+        progress = self._travel.go(goal, self.travelled_m() + max_path_m, deadline)
         if progress is Progress.BLOCKED:
             self._failed.append((goal.xy if isinstance(goal, Pose) else goal, self._clock.now_s()))
         return self._motion(progress)
@@ -187,86 +184,13 @@ class MetricExecutor:
             self._coverage.poses.append(Pose(*self.pose().xy, heading))
         return self._motion(progress)
 
-    @property
-    def _terrain(self) -> Terrain:
-        if self._cached is None or self._cached.revision != self.map.revision:
-            self._cached = Terrain(
-                self.map, self._walker.barriers, self._robot, self._settings.margin_m
-            )
-        return self._cached
-
-    @property
-    def _hoped(self) -> Terrain:
-        """The terrain with its gaps filled from the stored map. No path is planned on it."""
-        if stored := self._hearsay.stored:
-            for corner in stored.grid.corners[::3].tolist():
-                self.map.grow_to(corner, 1.0)
-        measured = self._terrain
-        if self._hopes is None or self._hopes[0] is not measured:
-            gaps, margin_m = self._hearsay.gaps_in(self.map), self._settings.margin_m
-            if gaps is None:
-                return measured
-            self._hopes = (
-                measured,
-                Terrain(self.map, measured.barriers, self._robot, margin_m, gaps),
-            )
-        return self._hopes[1]
-
-    def _walk(self, goal: Pose | Point2, limit_m: float, deadline: Deadline) -> Progress:
-        for _ in range(_REPLANS):
-            path = self._way_to(goal, deadline)
-            if path is None:
-                break
-            self.path, start = path, self.pose()
-            if (progress := self._pilot.follow(path, limit_m, deadline)) is not Progress.BLOCKED:
-                return progress
-            self._walker.stand(deadline, 3)
-            if same_view(start, here := self.pose()):
-                # The grid of poses fits a tight spot that the true pose does not: try it afresh.
-                back = here.then(Pose(-_RUN_UP_M, 0))
-                self.settle(np.array([*back.xy, here.yaw_rad]), limit_m, deadline)
-        return Progress.BLOCKED
-
-    def _walk_by_legs(self, goal: Pose | Point2, limit_m: float, deadline: Deadline) -> Progress:
-        """Walk to the end of the measured floor, and look along the stored way from there."""
-        point, hoped = goal.xy if isinstance(goal, Pose) else goal, self._hoped
-        leg = next_leg(self._terrain, hoped, self.pose(), point)
-        if leg is None or leg.whole:
-            progress = self._walk(goal, limit_m, deadline)
-            if leg is None or progress is not Progress.BLOCKED:
-                return progress
-        start, progress = self.pose(), Progress.ARRIVED
-        if start.distance_to(leg.end) > _LEAST_LEG_M:
-            progress = self._walk(leg.end, limit_m, deadline)
-        if progress is Progress.PARTWAY:
-            return progress
-        here = self.pose()
-        self._walker.turn_to(here.yaw_rad + here.bearing_to(leg.beyond), deadline)
-        self._walker.stand(deadline, _PERIODS_TO_MAP)
-        if not same_view(start, self.pose()):
-            return Progress.PARTWAY
-        # Only at the very edge of the measured floor is it the stored map that has failed.
-        if progress is Progress.ARRIVED and self._hearsay.doubt(leg.beyond):
-            self._hopes = None
-            return Progress.BLOCKED if leg.whole else Progress.PARTWAY
-        return Progress.BLOCKED
-
     def _motion(self, progress: Progress) -> Motion:
         self._left_at = self.pose()
         return Motion(progress, self._observation.stamp_s if self._observation else 0.0)
 
-    def _way_to(self, goal: Pose | Point2, deadline: Deadline) -> Array | None:
-        give_up_s = self._clock.now_s() + _PATIENCE_S
-        while (path := paths.plan(self._terrain, self.pose(), goal)) is None:
-            if self._clock.now_s() >= give_up_s or not self.map.in_flux:
-                break
-            self._walker.stand(deadline, 5)
-        return path
-
     def _notice_being_carried(self) -> None:
         if self._left_at is None or self._left_at.distance_to(self.pose().xy) > _CARRIED_M:
-            self.map.floor.set_down(self.pose().xy)
-            self._cached = None
+            self._terrains.set_down(self.pose().xy)
 
     def _await_observation(self, deadline: Deadline) -> None:
         give_up_s = self._clock.now_s() + self._settings.observation_timeout_s

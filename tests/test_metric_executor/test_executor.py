@@ -82,6 +82,20 @@ def test_an_obstacle_that_moved_is_forgotten(furniture, length):
     assert go(rig, (3.3, 0.75)) is Progress.ARRIVED
 
 
+def test_it_takes_another_look_at_what_makes_the_only_way_too_tight(furniture):
+    scene = two_rooms(0.6)
+    rig = looked_round(scene, furniture, Pose(1.5, 2))
+    assert go(rig, (5, 2)) is go(rig, (1.5, 2)) is Progress.ARRIVED
+    put(scene, furniture, "box", 3.2, 2, size=(0.3, 1.2, 0.6))
+    rig.body.world = World(scene, furniture, Robot())
+    rig.executor.look([0.0], plenty(rig))
+    rig.sleep(9)
+    rig.executor.look([math.pi], plenty(rig))
+    rig.body.world = World(two_rooms(0.6), furniture, Robot())
+    assert [go(rig, (5, 2)), go(rig, (5, 2))] == [Progress.PARTWAY, Progress.ARRIVED]
+    assert rig.body.collisions == 0
+
+
 def test_it_stops_for_what_appears_in_its_way(furniture):
     rig = looked_round(one_room(7, 1.3), furniture, Pose(1, 0.65))
     scene = rig.body.world.scene
@@ -101,7 +115,7 @@ def test_small_things_need_a_closer_look_than_large_ones(furniture):
     scene = one_room(7, 4)
     put(scene, furniture, "dresser", 4.6, 2, math.pi)
     rig = looked_round(scene, furniture, Pose(1, 2))
-    coverage, terrain = rig.executor._coverage, rig.executor._terrain
+    coverage, terrain = rig.executor._coverage, rig.executor._terrains.measured
     dresser = terrain.coarse.at(rig.body.in_odometry((4.35, 2)))
     assert coverage.missed(0.1)[dresser] > 0.95 > 0.7 > coverage.missed(1.0)[dresser]
 
