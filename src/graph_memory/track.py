@@ -22,6 +22,8 @@ _MISS_WEIGHT = 0.7
 """Of the logarithm of all misses together: some objects are just hard to detect."""
 _LEAST_SHARE = 0.65
 _STRAY_COLOUR = 0.01
+_DRIFT_S, _LEAST_FRESH = 90.0, 0.02
+"""Odometry drifts, so older views say less about where an object is in today's coordinates."""
 _MAY_MOVE_AFTER_S = 20.0
 _STAYS_LOG_ODDS = 3.0
 """That an object is still there after a while unwatched, however sure it was before."""
@@ -144,7 +146,9 @@ class Track:
         if new.sighting:
             for derived in ("colours", "best_view", "embedding", "seen_from", "support"):
                 vars(self).pop(derived, None)
-            weights = [_clarity(sighting) for sighting in self._sightings]
+            ages_s = self.last_seen_s - np.array([v.stamp_s for v in self._views if v.sighting])
+            weights = np.maximum(np.exp(-np.abs(ages_s) / _DRIFT_S), _LEAST_FRESH)
+            weights *= [_clarity(sighting) for sighting in self._sightings]
             boxes = [(sighting.extent.low, sighting.extent.high) for sighting in self._sightings]
             self.extent = Extent.between(*np.average(boxes, axis=0, weights=weights))
 

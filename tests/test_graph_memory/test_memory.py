@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -66,6 +67,13 @@ def test_only_a_frame_that_could_have_shown_it_is_a_miss():
     assert missed[0] > missed[1] + 0.05 > missed[2] + 0.15
     for blind in (view(1, depth=0.8), view(1, depth=0.0), view(1, queried=("lamp",))):
         assert sureness(hit, blind) == sureness(hit)
+
+
+@pytest.mark.parametrize(("later_s", "expected_y"), [(1, 0.07), (400, 0.28)])
+def test_an_object_seen_again_after_a_long_walk_is_where_it_now_seems(later_s, expected_y):
+    again = replace(view(1.5, seen(y=0.3)), stamp_s=later_s)
+    (vase,) = vases(*(view(angle, seen()) for angle in (0, 0.5, 1)), again)
+    assert vase.extent.centre[1] == pytest.approx(expected_y, abs=0.02)
 
 
 def test_a_rival_label_and_a_wrong_size_count_against_it():
