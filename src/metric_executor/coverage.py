@@ -17,10 +17,12 @@ from tandem.sensing import Observation, Watch, detection_chance
 
 _BAND_EDGES_M = np.array([1.6, 2.4, 3.2, 4.2, 5.5])
 _BAND_RANGES_M = _BAND_EDGES_M - 0.4
-_AWKWARD_SHARE, _AWKWARD_CHANCE, _AWKWARD_SIZE = 0.3, 0.38, 0.6
+_AWKWARD_SHARE, _AWKWARD_CHANCE, _AWKWARD_SIZE = 0.1, 0.38, 0.6
 """Some objects are half hidden or look odd: they seem this much smaller, and are missed more."""
-_FRESHNESS = 0.85
-"""Looks from one range resemble each other, so n of them count as n to this power."""
+_LOOKS_PER_CELL = 1.5
+"""An object spans several cells, so more frames show some of it than show any one of them."""
+_FOOT_M, _WITHOUT_FOOT = 0.2, 0.4
+"""Things stand at the foot of a wall, so a look that misses that counts for this share."""
 _ANOTHER_SPOT_M = 0.4
 """A second look at a cell counts only from this far away from the last."""
 _IN_PASSING = 0.7
@@ -32,8 +34,11 @@ _SIGHT_LINE_M, _FAR_M = 1.0, 3.0
 _WALL_BLUR, _VAGUE_TOP_M = np.ones((3, 3), np.uint8), 0.5
 _OPEN_CELLS = 10
 _NO_DOOR = np.ones((9, 9), np.uint8)
-_WORTH = {"furniture": 3.0, "vague": 2.5, "unseen": 1.6, "wall": 0.45}
+_WORTH = {"vague": 1.5, "wall": 0.45, "unseen": 2.5, "furniture": 1.5}
 """Things stand on or among furniture, so a square metre of it counts for this much floor."""
+_WORTH_TOGETHER = _WORTH | {"wall": 2.2, "furniture": 3.5}
+"""They collect where furniture meets a wall. Bare walls and the chairs in between hold little."""
+_BESIDE = np.ones((5, 5), np.uint8)
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,14 +92,20 @@ class Coverage:
         xs, ys = (slice(side.start * COARSE, side.stop * COARSE) for side in window)
         self._tops_m[window] = _coarse_tops(occupancy.tops_m((xs, ys)))
         heights = np.clip(self._tops_m[window].ravel(), 0.15, 0.9)
-        behind = observation.view.clearance_behind(np.column_stack([spots, heights]))
-        seen = (behind > -0.25 - depth_noise_m(ranges) / 2) & (ranges < _BAND_EDGES_M[-1])
+        seen, foot_seen = (
+            observation.view.clearance_behind(np.column_stack([spots, heights_m]))
+            > -0.25 - depth_noise_m(ranges) / 2
+            for heights_m in (heights, np.full(len(spots), _FOOT_M))
+        )
+        seen &= ranges < _BAND_EDGES_M[-1]
+        whole = foot_seen | (self._tops_m[window].ravel() < _SIGHT_LINE_M)
         self._glimpsed[window] |= seen.reshape(grid.shape)
         looks, last_from = (a[(slice(None), *window)] for a in (self._looks, self._last_from))
         here = np.reshape(observation.pose.xy, (2, 1, 1))
         seen &= ((np.hypot(*(last_from - here)) > _ANOTHER_SPOT_M) | ~looks.any(axis=0)).ravel()
         x, y = np.nonzero(seen.reshape(grid.shape))
-        looks[np.searchsorted(_BAND_EDGES_M, ranges[seen]), x, y] += 1
+        bands = np.searchsorted(_BAND_EDGES_M, ranges[seen])
+        looks[bands, x, y] += np.where(whole[seen], 1, _WITHOUT_FOOT)
         last_from[:, x, y] = here[:, 0]
 
         above = np.column_stack([spots, np.full(len(spots), _SIGHT_LINE_M)])
@@ -125,7 +136,7 @@ class Coverage:
         """For each cell, the chance that an object of this size there has gone undetected."""
         chance = detection_chance(size_m, _BAND_RANGES_M)
         seen = self._looks.any(axis=0)
-        looks = self._looks[:, seen] ** _FRESHNESS
+        looks = self._looks[:, seen] * _LOOKS_PER_CELL
 
         def undetected(per_look: Array) -> Array:
             return np.asarray(np.exp(np.log1p(-per_look) @ looks))
@@ -160,10 +171,7 @@ class Coverage:
         # From afar, furniture is glimpsed but not mapped. Behind a wall, that is only its blur.
         vague = (opaque | self._glimpsed) & ~floor & ~occupied
         vague &= cv2.dilate(wall.view(np.uint8), _WALL_BLUR) == 0
-        worth = np.select(
-            [vague, wall | (opaque & ~occupied), opaque, occupied],
-            [_WORTH["vague"], _WORTH["wall"], _WORTH["unseen"], _WORTH["furniture"]],
-        )
+        worth = _worth(vague, wall, opaque, occupied)
         worth *= terrain.coarse.cell_m**2 * ~terrain.barriers.outside(terrain.coarse)
         unknown = ~floor & ~occupied & ~opaque & ~self._glimpsed
         unknown &= pooled(terrain.closed, COARSE) == 0
@@ -178,6 +186,18 @@ class Coverage:
             for name in ("_looks", "_last_from", "_glimpsed", "_seen_over", "_far_wall", "_tops_m"):
                 setattr(self, name, grid.carried_over(getattr(self, name), old))
             self._grid = grid
+
+
+def _worth(vague: Array, wall: Array, opaque: Array, occupied: Array) -> Array:
+    """For each cell, the floor that a square metre there counts for."""
+    walled = wall | (opaque & ~occupied)
+    by_wall, by_things = (cv2.dilate(m.view(np.uint8), _BESIDE) for m in (walled, occupied & ~wall))
+    kinds = {"vague": vague, "wall": walled, "unseen": opaque, "furniture": occupied}
+    alone, together = (
+        np.select(list(kinds.values()), [worths[kind] for kind in kinds])
+        for worths in (_WORTH, _WORTH_TOGETHER)
+    )
+    return np.where(np.logical_and(by_wall, by_things), together, alone)
 
 
 def _coarse_tops(tops_m: Array) -> Array:

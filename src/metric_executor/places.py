@@ -28,7 +28,7 @@ _FAR_M = 25.0
 """All that is further counts as this far, or distant frontiers would lose to crumbs nearby."""
 _TIGHT_SPOT = 0.4
 """A spot without room to turn is worth this much less."""
-_GLANCE_M2 = 1.0
+_GLANCE_M2 = 0.2
 """It stops on its way to look round for no less."""
 _NOOK_M2 = 2.0
 """An unknown patch this small is more often a shadow than a way on."""

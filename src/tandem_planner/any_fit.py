@@ -7,12 +7,12 @@ import numpy as np
 from tandem.arrays import Array
 from tandem_planner.options import Options
 
-_FITS, _MAY_FIT, _STANDS_OUT = 0.8, 0.3, 0.8
-"""A candidate's chance of fitting the words: enough at once, or with this share of the belief."""
-_CHECKED = 0.62
-"""Enough for one that suits the words, and of whose kind no further look will tell more."""
-_LIKELIER_THAN_NOT, _DETOUR, _SPARE_M = 0.5, 1.2, 8.0
-"""The first is enough once the distance that is left only just reaches a candidate."""
+_FITS = 0.8
+"""A candidate's chance of fitting the words that is enough at once."""
+_LIKELIER_THAN_NOT, _STANDS_OUT = 0.5, 0.8
+"""Enough for one with this share of the belief, or that the distance left only just reaches."""
+_KEPT = 0.15
+_DETOUR, _SPARE_M = 1.2, 8.0
 _NEARER_PER_M = 0.05
 _CRUMB = 2e-4
 
@@ -26,17 +26,17 @@ def first_to_settle(options: Options, settled: list[bool], bonus: Array) -> int 
     count, metres = len(belief.candidates), itinerary.metres[-1, :-1]
     in_reach = metres < max(itinerary.path_left_m, 0.1)
     fits = (belief.weights[:-1] * in_reach)[:count]
-    enough = np.where(belief.probabilities[:count] > _STANDS_OUT, _MAY_FIT, _FITS)
-    real = np.array([candidate.probability for candidate in belief.candidates])
-    checked = np.array(settled, bool) & (fits > _FITS * real)
-    enough = np.where(checked, np.minimum(enough, _CHECKED), enough)
     last_chance = itinerary.path_left_m < _DETOUR * metres[:count] + _SPARE_M
-    enough = np.where(last_chance, np.minimum(enough, _LIKELIER_THAN_NOT), enough)
+    # The share changes as the robot walks, so one that it is heading for keeps its place.
+    stands_out = belief.probabilities[:count] > _STANDS_OUT - _KEPT * (bonus[:count] > 1)
+    enough = np.where(last_chance | stands_out, _LIKELIER_THAN_NOT, _FITS)
     if (fits > enough).any():
         worths = fits * (fits > enough) * np.exp(-_NEARER_PER_M * metres[:count])
         return int(np.argmax(worths * bonus[:count]))
     weights = belief.weights.copy()
-    weights[:count][settled] = 0
+    # A closer look tells what a thing is, which helps little if it is in the wrong place.
+    suits = belief.weights[:count] / [candidate.probability for candidate in belief.candidates]
+    weights[:count] *= np.where(settled, 0, np.minimum(suits / _LIKELIER_THAN_NOT, 1))
     # Looking is what settles a hypothesis here, as a free confirmation would.
     worths = replace(itinerary, confirm_factors=np.ones(len(metres))).worths(weights, weights)[0]
     worths *= in_reach & (weights[:-1] > _CRUMB * weights.sum())

@@ -14,6 +14,8 @@ _SURE = 0.85
 """Below this probability of being the right kind of thing, a candidate gets a closer look first."""
 _SURE_UNASKED = 0.95
 """The same where nobody will confirm it."""
+_IN_DOUBT = 0.12
+"""There, it also looks again while the chance of the goal's colour is this far from 0 and 1."""
 _STALE_S = 60.0
 """Unseen for this long, it may have been moved, and odometry has drifted."""
 _LOOKS_BEFORE_ASKING = 2
@@ -51,8 +53,11 @@ class Approaches:
                 self._visits[candidate.id].append(pose.xy)
         self._aim = None
 
-    def settled(self, candidate: Instance, situation: Situation) -> bool:
-        """Whether another look would tell no more about what kind of thing it is."""
+    def settled(self, candidate: Instance, situation: Situation, to_stop: bool = True) -> bool:
+        """Whether another look would tell no more about what it is.
+
+        Only `to_stop` at it must the robot also have seen it lately.
+        """
         may_ask = self._settings.limits.questions > 0
         looked = len(self._visits[candidate.id]) >= (
             _LOOKS_BEFORE_ASKING if may_ask else _MOST_VISITS
@@ -60,7 +65,9 @@ class Approaches:
         asked = situation.facts.confirmations_of(candidate.extent)
         answered = any(fact.reading.yes is not None for fact in asked)
         sure = candidate.probability >= (_SURE if may_ask else _SURE_UNASKED)
-        return (sure and not self._stale(candidate, situation)) or looked or answered
+        if not may_ask and (colour := situation.facts.goal.colour):
+            sure &= not _IN_DOUBT < candidate.colours.get(colour, 0.0) < 1 - _IN_DOUBT
+        return (sure and not (to_stop and self._stale(candidate, situation))) or looked or answered
 
     def stand(self, candidate: Instance, situation: Situation, to_ask: bool = False) -> Pose | None:
         """Where to be in order to ask about a candidate, or to stop at it.

@@ -34,7 +34,7 @@ _OUT_OF_SIGHT = 0.03
 _NEVER = 1e-4
 """Not zero, so that an answer which contradicts itself rules nothing out."""
 _TINY = 1e-30
-_NEAR_M = 8.0
+_NEAR_M = 4.0
 _WORTH_A_TURN = 0.08
 """A view with less than this share of the best one from its spot is left for later."""
 

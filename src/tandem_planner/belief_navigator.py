@@ -12,6 +12,7 @@ from tandem_planner.any_fit import first_to_settle
 from tandem_planner.approach import Approaches
 from tandem_planner.decisions import Ask, Decision, GiveUp, Move, NotFound, Situation, Stop
 from tandem_planner.evidence import examine
+from tandem_planner.glances import Glances
 from tandem_planner.options import Options, lay_out
 from tandem_planner.pricing import Appraisal, appraise, appraise_confirmation
 from tandem_planner.settings import PlannerSettings
@@ -21,7 +22,7 @@ _OPEN_QUESTIONS: tuple[QuestionType, ...] = ("appearance", "region", "route")
 _URGENT = 0.025
 """A question that loses under this share of its price by waiting can wait: it may be needless."""
 _COMMITMENT = 0.006
-"""The bonus for keeping to the last goal, so that near ties do not make the robot dither."""
+"""The least bonus for keeping to the last goal, so that near ties do not make the robot dither."""
 _SAME_GOAL_M = 0.6
 _DECIDED = 0.85
 """With this much chance on a candidate worth stopping at, the robot takes no more detours."""
@@ -36,7 +37,7 @@ class BeliefNavigator:
 
     def __init__(self, settings: PlannerSettings) -> None:
         self._settings = settings
-        self._approaches = Approaches(settings)
+        self._approaches, self._glances = Approaches(settings), Glances()
         self._any_will_do = settings.limits.questions == 0
         self._last_goal: Point2 | None = None
 
@@ -53,7 +54,8 @@ class BeliefNavigator:
             reason = wording.why_give_up(options.belief, options.itinerary, situation)
             step = Decision(GiveUp(), reason)
         else:
-            step = self._step(options, best, act, situation)
+            glance = self._glances.instead_of(best, options, situation)
+            step = glance or self._step(options, best, act, situation)
 
         appraisals = self.open_questions(options, best, situation)
         worthwhile = [appraisal for appraisal in appraisals if appraisal.gain > appraisal.price]
@@ -83,10 +85,12 @@ class BeliefNavigator:
         belief, last = options.belief, self._last_goal
         bonus = np.ones(len(options.stands))
         if last and situation.pose.distance_to(last) > _SAME_GOAL_M / 2:
-            bonus += [_COMMITMENT * (math.dist(at, last) < _SAME_GOAL_M) for at in options.stands]
+            extra = max(_COMMITMENT, options.itinerary.metre_cost)
+            bonus += [extra * (math.dist(at, last) < _SAME_GOAL_M) for at in options.stands]
         if self._any_will_do:
             settled = [
-                self._approaches.settled(candidate, situation) or stand == situation.pose.xy
+                self._approaches.settled(candidate, situation, to_stop=False)
+                or stand == situation.pose.xy
                 for candidate, stand in zip(belief.candidates, options.stands, strict=False)
             ]
             return first_to_settle(options, settled, bonus), Act.STOP
@@ -125,7 +129,7 @@ class BeliefNavigator:
             place = belief.places[best - len(belief.candidates)]
             reason = f"Going to {wording.describe_place(place, belief.rooms[best])}"
             return Decision(
-                Move(place.position, place.headings_rad),
+                Move(place.position, place.headings_rad, self._glances.stride_m(situation)),
                 f"{reason}: {chance:.0%} that it is there.",
             )
 

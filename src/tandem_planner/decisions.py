@@ -37,6 +37,8 @@ class Move:
 
     goal: Pose | Point2
     headings_rad: tuple[float, ...]
+    stride_m: float = math.inf
+    """The navigator is asked again after this far, or sooner if the settings say so."""
 
 
 @dataclass(frozen=True)
@@ -82,6 +84,8 @@ class Decision:
     fallback: str | None = None
     """Why `belief` took this step in the model's place."""
     avoided: tuple[Area, ...] = ()
+    aside: bool = False
+    """It interrupts what the robot is doing, and changes nothing about that."""
 
 
 @dataclass(frozen=True)

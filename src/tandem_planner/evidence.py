@@ -19,8 +19,8 @@ from tandem_planner.rooms import vantage_on
 from tandem_planner.settings import PlannerSettings
 
 _NO_ERROR = 1e-3
-_HIDDEN_SHARE = 0.25
-"""Most of what no frame has shown is the inside of furniture, where nothing stands."""
+_HIDDEN_SHARE = 0.5
+"""Much of what no frame has shown is the inside of furniture, where nothing stands."""
 _OF_THE_TYPE = 0.5
 _ROOM_M2 = 12.0
 _LEAST_ROOM_M2 = 1.5

@@ -6,10 +6,10 @@ from typing import Any
 from tandem.dialogue import Reading
 from tandem.places import Instance
 
-_EXHAUSTED, _FORGIVEN = 0.25, 1.5
+_EXHAUSTED, _FORGIVEN = 0.35, 2.0
 """With under the first share of the limit left to see, the limit is raised by the second."""
-_CHEAP = 0.05
-"""A look that removes this share of the limit for a metre is always taken."""
+_CHEAP_M2 = 0.6
+"""A look that searches the limit times this much floor for a metre is always taken."""
 _MOST_NAMED = 3
 
 
@@ -58,7 +58,7 @@ class Evidence:
         """Whether it justifies NOT FOUND, given the greatest chance of a miss that is allowed."""
         exhausted = self.left_to_see < _EXHAUSTED * limit
         allowed = limit * (_FORGIVEN if exhausted else 1)
-        enough = self.miss_chance <= allowed and self.next_look <= _CHEAP * limit
+        enough = self.miss_chance <= allowed and self.next_look * self.floor_m2 <= _CHEAP_M2 * limit
         return self.rooms_searched > 0 and (enough or limit == 1)
 
     @property

@@ -206,9 +206,8 @@ class Mission:
         executor = self._roles.executor
         point = move.goal.xy if isinstance(move.goal, Pose) else move.goal
         # A stride that would end just short of the goal is lengthened.
-        stride_m = self._settings.stride_m * (
-            1.6 if executor.pose().distance_to(point) < 1.4 * self._settings.stride_m else 1
-        )
+        stride_m = min(self._settings.stride_m, move.stride_m)
+        stride_m *= 1.6 if executor.pose().distance_to(point) < 1.4 * stride_m else 1
         stride_m = min(stride_m, _WARY_STRIDE_M) if self._facts.avoid else stride_m
         motion = executor.move(move.goal, min(stride_m, path_left_m), self._deadline)
         self._progress = motion.progress

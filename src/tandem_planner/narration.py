@@ -9,13 +9,15 @@ log = logging.getLogger(__name__)
 
 
 class Narrator:
-    """A `Witness` that leaves out steps which only continue the last one."""
+    """A `Witness` that leaves out steps which only continue or interrupt the last one."""
 
     def __init__(self) -> None:
         self._doing = ""
         self._fallback: str | None = None
 
     def decided(self, decision: Decision, time_s: float, path_m: float) -> None:
+        if decision.aside:
+            return
         if decision.fallback and decision.fallback != self._fallback:
             log.info("%16sThe model failed, so belief decides: %s.", "", decision.fallback)
         action, doing = decision.action, decision.reason.partition(":")[0]

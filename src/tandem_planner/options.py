@@ -16,7 +16,10 @@ from tandem_planner.tours import Itinerary
 
 LEAST_PROBABILITY = 0.015
 _MOST_CANDIDATES, _MOST_PLACES = 12, 24
-_METRES_PER_UNEXPLORED_M2 = 0.3
+_METRES_PER_UNEXPLORED_M2 = 0.5
+_UNASKED_METRES_PER_M2, _UNASKED_METRE_COST = 1.3, 0.03
+"""No answer will narrow the search, so it looks ahead less, and finishes the rooms it passes."""
+_HERE_M = 0.1
 _METRES_PER_LOOK = 0.1
 _MATTERS = 0.05
 
@@ -29,6 +32,8 @@ class Options:
     itinerary: Itinerary
     stands: list[Point2]
     aims: list[Point2]
+    glances: dict[float, float]
+    """The weight of what each heading would show from where the robot stands."""
 
     @property
     def out_of_reach(self) -> bool:
@@ -45,6 +50,11 @@ def lay_out(situation: Situation, approaches: Approaches, settings: PlannerSetti
     seen = [candidate for candidate in seen if candidate.probability > LEAST_PROBABILITY]
     views = situation.places if settings.free_space else _without_clearance(situation.places)
     belief = believe(seen, views, facts, memory, executor, settings)
+    glances = {
+        view.headings_rad[0]: weight
+        for view, weight in zip(views, belief.weights[len(seen) : -1].tolist(), strict=True)
+        if situation.pose.distance_to(view.position) < _HERE_M
+    }
     belief = belief.by_spot().likeliest(_MOST_CANDIDATES, _MOST_PLACES, situation.pose.xy)
     candidates, places, pose = belief.candidates, belief.places, situation.pose
 
@@ -53,8 +63,10 @@ def lay_out(situation: Situation, approaches: Approaches, settings: PlannerSetti
     metres = executor.walking_distances([*stands, pose.xy])
     metres[:, [n for n, vantage in enumerate(vantages) if vantage is None]] = np.inf
 
-    room_known = any(fact.reading.room for fact in facts)
-    per_m2 = _METRES_PER_UNEXPLORED_M2 * (ROOMS_ENTERED if room_known else 1)
+    per_m2, metre_cost = _METRES_PER_UNEXPLORED_M2, settings.metre_cost
+    if settings.limits.questions == 0:
+        per_m2, metre_cost = _UNASKED_METRES_PER_M2, max(metre_cost, _UNASKED_METRE_COST)
+    per_m2 *= ROOMS_ENTERED if any(fact.reading.room for fact in facts) else 1
     dwell_m = [per_m2 * p.unexplored_m2 + _METRES_PER_LOOK * len(p.headings_rad) for p in places]
     askable = [_can_confirm(c, situation) for c in candidates] + [True] * len(places)
     factor = math.exp(-settings.prices.confirmation) if situation.questions_left else 0.0
@@ -65,11 +77,11 @@ def lay_out(situation: Situation, approaches: Approaches, settings: PlannerSetti
         dwell_m=np.array([0.0] * len(candidates) + dwell_m),
         confirm_factors=factor * np.array(askable, float),
         path_left_m=situation.path_left_m,
-        metre_cost=settings.metre_cost,
+        metre_cost=metre_cost,
         wrong_stop_cost=settings.wrong_stop_cost,
     )
     aims = [c.extent.centre[:2] for c in candidates] + [place.focus for place in places]
-    return Options(belief, itinerary, stands, aims)
+    return Options(belief, itinerary, stands, aims, glances)
 
 
 def _without_clearance(places: list[Place]) -> list[Place]:

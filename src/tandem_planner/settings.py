@@ -72,7 +72,7 @@ class PlannerSettings(Section):
     """The chance that something a person says is wrong."""
     copies_per_100_m2: float = Field(default=1.9, gt=0, le=100)
     """How many objects of the wanted kind to expect in floor not yet searched."""
-    miss_chance: float = Field(default=0.3, gt=0, le=1)
+    miss_chance: float = Field(default=0.2, gt=0, le=1)
     """The greatest chance of a miss at which it says NOT FOUND while there is more to see."""
     free_space: bool = True
     """Favour the views along which rays run furthest into what is unsearched, as ROAM does."""
@@ -81,7 +81,7 @@ class PlannerSettings(Section):
     confirm_within_m: float = Field(default=2.4, ge=0.7, le=5)
     """How near it comes to an object to ask about it."""
     stride_m: float = Field(default=1.5, ge=0.3, le=20)
-    """It thinks again after walking this far."""
+    """It thinks again after walking this far, at most."""
     keep_away_m: float = Field(default=0.8, ge=0.1, le=5)
     """How far the body stays from an object that the goal says to avoid."""
     advice_calls: int = Field(default=8, ge=0, le=100)

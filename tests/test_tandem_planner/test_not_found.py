@@ -131,6 +131,30 @@ def test_what_was_seen_long_ago_is_seen_again_before_it_is_found(furniture):
     assert search(rig, "the backpack", path_m=8).verdict != "found"
 
 
+def test_a_copy_in_the_wrong_room_is_not_visited_again_as_time_passes(furniture):
+    rig, reasons = flat(furniture), []
+    assert search(rig, "the backpack").verdict == "found"
+    rig.body.time_s += 100
+    rules = NAVIGATORS["belief"].rules(PlannerSettings(limits={"questions": 0}))
+
+    def decide(situation):
+        reasons.append((decision := rules.decide(situation)).reason)
+        return decision
+
+    outcome = search(rig, "the backpack in the kitchen", navigator=SimpleNamespace(decide=decide))
+    assert outcome.verdict == "not_found"
+    assert not [reason for reason in reasons if "backpack" in reason]
+
+
+def test_it_reports_a_closed_door_that_it_could_not_look_behind(furniture):
+    scene = two_rooms()
+    put(scene, furniture, "bed", 6.9, 3.2, math.pi, size=(2.0, 1.4, 0.8))
+    put(scene, furniture, "door", 4.05, 2, size=(0.1, 0.9, 2.05))
+    outcome = search(rig_in(scene, furniture, Pose(6, 1.5), seed=2), "the guitar in the bedroom")
+    assert outcome.verdict == "not_found"
+    assert "behind a closed door" in outcome.evidence.unseen
+
+
 @pytest.mark.mllm
 @pytest.mark.parametrize("navigator", ["tandem", "dynavlm"])
 def test_a_hasty_model_is_refused_until_the_room_is_searched(furniture, navigator):
