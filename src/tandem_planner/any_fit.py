@@ -11,6 +11,8 @@ _FITS = 0.8
 """A candidate's chance of fitting the words that is enough at once."""
 _LIKELIER_THAN_NOT, _STANDS_OUT = 0.5, 0.8
 """Enough for one with this share of the belief, or that the distance left only just reaches."""
+_MAY_FIT = 0.3
+"""The same where only its room or colour is in doubt, since people are mostly right about those."""
 _KEPT = 0.15
 _DETOUR, _SPARE_M = 1.2, 8.0
 _NEARER_PER_M = 0.05
@@ -29,13 +31,15 @@ def first_to_settle(options: Options, settled: list[bool], bonus: Array) -> int 
     last_chance = itinerary.path_left_m < _DETOUR * metres[:count] + _SPARE_M
     # The share changes as the robot walks, so one that it is heading for keeps its place.
     stands_out = belief.probabilities[:count] > _STANDS_OUT - _KEPT * (bonus[:count] > 1)
-    enough = np.where(last_chance | stands_out, _LIKELIER_THAN_NOT, _FITS)
+    real = np.array([candidate.probability for candidate in belief.candidates])
+    least = np.where(real > _FITS, _MAY_FIT, _LIKELIER_THAN_NOT)
+    enough = np.where(last_chance | stands_out, least, _FITS)
     if (fits > enough).any():
         worths = fits * (fits > enough) * np.exp(-_NEARER_PER_M * metres[:count])
         return int(np.argmax(worths * bonus[:count]))
     weights = belief.weights.copy()
     # A closer look tells what a thing is, which helps little if it is in the wrong place.
-    suits = belief.weights[:count] / [candidate.probability for candidate in belief.candidates]
+    suits = belief.weights[:count] / real
     weights[:count] *= np.where(settled, 0, np.minimum(suits / _LIKELIER_THAN_NOT, 1))
     # Looking is what settles a hypothesis here, as a free confirmation would.
     worths = replace(itinerary, confirm_factors=np.ones(len(metres))).worths(weights, weights)[0]
