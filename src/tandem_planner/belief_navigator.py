@@ -78,7 +78,8 @@ class BeliefNavigator:
             return False
         # With no room named, nothing says that the person is wrong, and a question may still help.
         patience = _PATIENCE if situation.questions_left and not goal.room else 1
-        return examine(situation, self._settings).suffices(self._settings.miss_chance / patience)
+        evidence = examine(situation, self._settings, in_full=False)
+        return evidence.suffices(self._settings.miss_chance / patience)
 
     def choose(self, options: Options, situation: Situation) -> tuple[int | None, Act]:
         """The hypothesis to settle first, if any is worth it, and what to do there."""

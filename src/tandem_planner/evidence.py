@@ -30,11 +30,12 @@ _EYE_LEVEL_M = 1.1
 _THROUGH_M, _THROUGH_WITHIN_M = 0.7, 3.0
 
 
-def examine(situation: Situation, settings: PlannerSettings) -> Evidence:
+def examine(situation: Situation, settings: PlannerSettings, in_full: bool = True) -> Evidence:
     """Weigh what was searched against what is left, by the goal's own words and no answer.
 
     If the goal is true, its object is as likely at any spot that fits the words. The chance of a
     miss is the share of those spots that is unsearched, plus the odds of each open candidate.
+    Only `in_full` does it list the look-alikes and the unseen, which a verdict does not depend on.
     """
     facts, memory, goal = situation.facts, situation.memory, situation.facts.goal
     patches = situation.executor.patches(category(facts.category).size_m)
@@ -58,7 +59,7 @@ def examine(situation: Situation, settings: PlannerSettings) -> Evidence:
     if not goal.room and (cut_off or set(goal.avoid) & set(ROOMS)):
         doubt = 1.0  # Any part of the building may lie beyond what is closed to the robot.
     named = _named(patches, situation)
-    return Evidence(
+    figures = Evidence(
         goal=goal,
         rooms_searched=_rooms_searched(named),
         floor_m2=sum(patch.floor_m2 for patch in named),
@@ -67,6 +68,11 @@ def examine(situation: Situation, settings: PlannerSettings) -> Evidence:
         left_to_see=min((float(in_reach.sum()) + unexplored) / (mapped + unexplored), 1.0),
         more_rooms_chance=-math.expm1(-unexplored / (_ROOM_M2 * per_m2.max(initial=1e-9))),
         next_look=_best_per_m(views, in_reach, situation.pose) / (mapped + unexplored),
+    )
+    if not in_full:
+        return figures
+    return replace(
+        figures,
         look_alikes=_look_alikes(seen, fits, denied, situation),
         unseen=(*_unseen(named, situation), *["past a way that was blocked"] * cut_off),
     )

@@ -158,7 +158,7 @@ class ExecutorClient:
         return columns.from_places(self._call(ports.PLACES, size_m=size_m))
 
     def patches(self, size_m: float) -> list[Patch]:
-        return from_message(self._call(ports.PATCHES, size_m=size_m).patches, list[Patch])
+        return columns.from_patches(self._call(ports.PATCHES, size_m=size_m))
 
     def vantage(
         self, target: Instance, within_m: float, shut: Sequence[Point2], tried: Sequence[Point2]

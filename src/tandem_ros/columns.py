@@ -1,17 +1,19 @@
-"""Places and surroundings as flat arrays. A decision sends hundreds, and messages are slow."""
+"""Places, patches and surroundings as flat arrays. A decision sends hundreds, and messages are slow."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import fields
 from itertools import chain, count, islice
 from typing import Any
 
 from tandem_msgs.msg import ShareRows
 
 from tandem.geometry import Extent
-from tandem.places import Place, Surroundings
+from tandem.places import Patch, Place, Surroundings
 from tandem_ros.convert import to_message
 from tandem_ros.spatial import from_coordinates
 
 _flat = chain.from_iterable
+_OF_A_PATCH = [field.name for field in fields(Patch)[1:]]
 
 
 def to_places(places: Sequence[Place]) -> dict[str, Any]:
@@ -36,6 +38,18 @@ def from_places(response: Any) -> list[Place]:
         strict=True,
     )
     return [Place(*row) for row in rows]
+
+
+def to_patches(patches: Sequence[Patch]) -> dict[str, Any]:
+    """The fields of a FindPatches response."""
+    rest = {name: [getattr(patch, name) for patch in patches] for name in _OF_A_PATCH}
+    return {"centres": _flat(patch.centre for patch in patches), **rest}
+
+
+def from_patches(response: Any) -> list[Patch]:
+    """Those in a FindPatches response."""
+    rest = (getattr(response, name) for name in _OF_A_PATCH)
+    return list(map(Patch, from_coordinates(response.centres, 2), *rest))
 
 
 def to_extents(extents: Sequence[Extent]) -> dict[str, Any]:

@@ -68,12 +68,12 @@ def test_what_the_roles_really_produce_survives_the_wire(furniture):
     assert places
     sent = sent_as(srv.FindPlaces.Response, **columns.to_places(places))
     assert columns.from_places(sent) == places
-    values = [
-        *rig.executor.patches(0.3),
-        *rig.memory.recollection().entries,
-        *rig.memory.query("sofa"),
-    ]
-    assert len({type(value) for value in values}) == 3
+    patches = rig.executor.patches(0.3)
+    assert patches
+    sent = sent_as(srv.FindPatches.Response, **columns.to_patches(patches))
+    assert columns.from_patches(sent) == patches
+    values = [*rig.memory.recollection().entries, *rig.memory.query("sofa")]
+    assert len({type(value) for value in values}) == 2
     assert [over_the_wire(value) for value in values] == values
 
     again = over_the_wire(observation)

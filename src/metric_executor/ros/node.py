@@ -84,7 +84,7 @@ class ExecutorNode:
         for service, answer in (
             (interfaces.ODOMETER, _odometer),
             (interfaces.PLACES, _places),
-            (interfaces.PATCHES, lambda e, r: {"patches": e.patches(_length(r.size_m))}),
+            (interfaces.PATCHES, lambda e, r: columns.to_patches(e.patches(_length(r.size_m)))),
             (interfaces.VANTAGE, _vantage),
             (interfaces.SIGHT, _sight),
             (interfaces.WAYS, _ways),

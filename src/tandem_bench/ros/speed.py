@@ -34,9 +34,17 @@ def time_graph(namespace: str, settings: PlannerSettings) -> list[Timing]:
 
     try:
         decide()  # This finds the services, and has the numeric code compiled or loaded.
-        watch.attach("places and frontiers", executor, "places")
-        watch.attach("rooms and landmarks", memory, "surroundings")
-        watch.attach("an empty call", executor, "pose")
+        for stage, owner, method in (
+            ("an empty call", executor, "pose"),
+            ("candidates", memory, "query"),
+            ("places and frontiers", executor, "places"),
+            ("rooms and landmarks", memory, "surroundings"),
+            ("what was searched", executor, "patches"),
+            ("where to stand", executor, "vantage"),
+            ("walking distances", executor, "walking_distances"),
+            ("first turns", executor, "first_turns"),
+        ):
+            watch.attach(stage, owner, method)
         for _ in range(_DECISIONS):
             with watch.timing("decision"):
                 decide()
