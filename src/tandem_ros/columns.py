@@ -1,4 +1,4 @@
-"""Places, patches and surroundings as flat arrays. A decision sends hundreds, and messages are slow."""
+"""Places, patches and surroundings as flat arrays, since hundreds of messages would be slow."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import fields
