@@ -6,6 +6,8 @@ import os
 import signal
 import sys
 import time
+from threading import Timer
+from types import FrameType
 
 import click
 
@@ -27,6 +29,8 @@ from tandem_cli.score import score
 from tandem_cli.speed import speed
 
 _CLEAN_UP_S = 5.0
+_CALLED_BY_COMPILED_CODE, _RETRY_S = "numba.core.serialize", 0.005
+"""An exception that is raised there comes out as a SystemError."""
 _EXTRAS = {
     "embreex": "sim",
     "shapely": "sim",
@@ -78,8 +82,10 @@ class _Interrupter:
     def __init__(self) -> None:
         self._last_s = -math.inf
 
-    def __call__(self, *_: object) -> None:
-        if time.monotonic() - self._last_s > _CLEAN_UP_S:
+    def __call__(self, number: int, frame: FrameType | None) -> None:
+        if frame and frame.f_globals.get("__name__") == _CALLED_BY_COMPILED_CODE:
+            Timer(_RETRY_S, os.kill, (os.getpid(), number)).start()
+        elif time.monotonic() - self._last_s > _CLEAN_UP_S:
             self._last_s = time.monotonic()
             raise KeyboardInterrupt
 

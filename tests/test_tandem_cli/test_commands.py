@@ -6,9 +6,12 @@ import sys
 import time
 from pathlib import Path
 
+import numba
 import numpy as np
 import pytest
 from PIL import Image
+
+from tandem_cli.main import _Interrupter
 
 TANDEM = str(Path(sys.executable).with_name("tandem"))
 LENS = ["--intrinsics", "60,60,32,24"]
@@ -90,6 +93,25 @@ def test_the_user_plays_the_person_and_json_stands_alone(tmp_path):
     assert "You mean the" in done.stderr
     assert '"reading": {"room": "kitchen"}' in (folder / "events.jsonl").read_text()
     assert Image.open(folder / "briefing.png").width > 800
+
+
+def test_ctrl_c_during_compiled_code_is_an_interrupt_and_no_crash():
+    @numba.njit
+    def busy(count):
+        return np.sin(np.arange(count)), np.zeros(1)
+
+    def signalled():
+        signal.setitimer(signal.ITIMER_REAL, 0.01)
+        busy(3_000_000)
+        time.sleep(5)
+
+    busy(1)
+    usual = signal.signal(signal.SIGALRM, _Interrupter())
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            signalled()
+    finally:
+        signal.signal(signal.SIGALRM, usual)
 
 
 def test_ctrl_c_keeps_the_report(tmp_path):
