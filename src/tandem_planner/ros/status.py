@@ -13,7 +13,7 @@ from tandem.dialogue import Exchange
 from tandem.places import Instance
 from tandem_llm.usage import Usage
 from tandem_planner.brief import Brief
-from tandem_planner.decisions import Ask, Decision
+from tandem_planner.decisions import Ask, Decision, Move
 from tandem_planner.mission import Outcome
 from tandem_planner.watchdog import Fault
 from tandem_ros import displays, interfaces
@@ -57,6 +57,7 @@ class StatusBoard:
         self._host, self._publish = host, host.publisher(interfaces.STATUS)
         self._draw = host.publisher(interfaces.CANDIDATE_MARKERS)
         self._path_m = self._earlier_m = 0.0
+        self._walking = False
         self._fields: dict[str, Any] = {}
         self._feedback: Callable[[Any], None] = lambda _: None
         self._candidates: list[tuple[Instance, float]] = []
@@ -87,10 +88,11 @@ class StatusBoard:
             self._candidates = list(
                 zip(belief.candidates, belief.probabilities.tolist(), strict=False)
             )
-        self.show(
-            state=Status.ASKING if isinstance(decision.action, Ask) else Status.SEARCHING,
-            text=decision.reason,
-        )
+        state = Status.ASKING if isinstance(decision.action, Ask) else Status.SEARCHING
+        # An aside leaves the last words standing, unless those were of a question.
+        stands = decision.aside and self._walking
+        self._walking = isinstance(decision.action, Move)
+        self.show(state=state, **({} if stands else {"text": decision.reason}))
 
     def answered(self, exchange: Exchange) -> None:
         self._exchanges.append(exchange)
