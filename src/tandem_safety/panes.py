@@ -26,6 +26,8 @@ _DOORWAY_M = (0.45, 2.4)
 """A line with less of a gap than the first runs along a wall that the sensors do show."""
 _WALL_M = 0.3
 """A line that runs along this much wall continues it. A doorway does so on both sides."""
+_POST_M = 0.75
+"""What stands alone and is smaller, such as a person or a coat stand, does not end a pane."""
 
 
 @dataclass(frozen=True)
@@ -71,13 +73,21 @@ def panes(ground: Ground, pose: Pose, pushing: Velocity, robot: Robot) -> list[P
     axis_rad = _building_axis(grid.centres(np.argwhere(walls[window])), pose.yaw_rad)
     normals = axis_rad + np.arange(4) * math.pi / 2
     closing_m = np.array([_extent(later, n, robot) - _extent(pose, n, robot) for n in normals])
-    wide_walls = cv2.dilate(walls.view(np.uint8), np.ones((3, 3), np.uint8)).view(bool)
+    wide_walls = _without_posts(walls, ground.grid.cell_m)
     lines = [
         _line(ground, wide_walls, pose, normal, robot)
         for normal in normals[closing_m >= min(0.1 * closing_m.max(), closing_m.max())].tolist()
     ]
     whole = [line for line in lines if not line.crosses_track] or lines
     return [line for line in whole if line.fills_doorway] or whole
+
+
+def _without_posts(walls: Array, cell_m: float) -> Array:
+    """The walls, a cell wider all round."""
+    wide = cv2.dilate(walls.view(np.uint8), np.ones((3, 3), np.uint8))
+    _, labels, boxes, _ = cv2.connectedComponentsWithStats(wide)
+    spans_m = boxes[:, [cv2.CC_STAT_WIDTH, cv2.CC_STAT_HEIGHT]].max(axis=1) * cell_m
+    return np.asarray(wide.view(bool) & (spans_m > _POST_M)[labels])
 
 
 def _building_axis(walls: Array, default_rad: float) -> float:

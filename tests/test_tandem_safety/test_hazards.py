@@ -111,6 +111,16 @@ def test_glass_is_touched_once_and_stays_an_obstacle(furniture, start, kind):
     assert go(rig, start.xy) is Progress.ARRIVED
 
 
+def test_something_tall_against_the_glass_is_not_taken_for_its_end(furniture):
+    glass = Prop("glass", Pose(4, 2, math.pi / 2), block(4, 0.02, 2))
+    stand = Prop("coat stand", Pose(4.17, 1.8), block(0.3, 0.3, 1.8))
+    rig = among(one_room(8, 4), furniture, Pose(2, 0.9), glass, stand)
+    for point in [(5, 0.9), (5, 3)]:
+        assert go(rig, point) is Progress.BLOCKED
+        rig.executor.look(ALL_ROUND, plenty(rig))
+    assert rig.body.world.touches() == {"glass": 1}
+
+
 def test_a_wall_beside_the_touch_is_not_taken_for_the_glass(furniture):
     glass = Prop("glass", Pose(4, 0.8, math.pi / 2), block(1.6, 0.02, 2))
     rig = among(one_room(8, 1.6), furniture, Pose(2.9, 0.75), glass)
