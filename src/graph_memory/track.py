@@ -18,6 +18,8 @@ _PRIOR_LOG_ODDS = -0.4
 _HIT_LOG_ODDS = 1.7
 """For a detection of the right size whose score is 0.5."""
 _SCORE_WEIGHT = 1.4
+_ONE_VIEW_LOG_ODDS = 2.0
+"""The most for a single spot. A sure box can still have the wrong label, or another's depth."""
 _MISS_WEIGHT = 0.7
 """Of the logarithm of all misses together: some objects are just hard to detect."""
 _LEAST_SHARE = 0.65
@@ -142,7 +144,8 @@ class Track:
         hits = [view.log_odds for view in self._views if view.sighting]
         missed = -sum(view.log_odds for view in self._views if not view.sighting)
         count = effective_count(len(hits), self.settings.view_correlation)
-        self._log_odds = _PRIOR_LOG_ODDS + count * fmean(hits) - _MISS_WEIGHT * math.log1p(missed)
+        seen = count * fmean(hits) if len(hits) > 1 else min(hits[0], _ONE_VIEW_LOG_ODDS)
+        self._log_odds = _PRIOR_LOG_ODDS + seen - _MISS_WEIGHT * math.log1p(missed)
         if new.sighting:
             for derived in ("colours", "best_view", "embedding", "seen_from", "support"):
                 vars(self).pop(derived, None)

@@ -33,7 +33,9 @@ def first_to_settle(options: Options, settled: list[bool], bonus: Array) -> int 
     stands_out = belief.probabilities[:count] > _STANDS_OUT - _KEPT * (bonus[:count] > 1)
     real = np.array([candidate.probability for candidate in belief.candidates])
     least = np.where(real > _FITS, _MAY_FIT, _LIKELIER_THAN_NOT)
-    enough = np.where(last_chance | stands_out, least, _FITS)
+    # What was seen once, and not again on a closer look, is no last resort.
+    fleeting = np.logical_and(settled, [len(seen.seen_from) == 1 for seen in belief.candidates])
+    enough = np.where((last_chance | stands_out) & ~fleeting, least, _FITS)
     if (fits > enough).any():
         worths = fits * (fits > enough) * np.exp(-_NEARER_PER_M * metres[:count])
         return int(np.argmax(worths * bonus[:count]))

@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 from threading import Event
 from types import SimpleNamespace
 
@@ -16,6 +17,7 @@ from tandem_planner.findings import Evidence
 from tandem_planner.mission import Mission
 from tandem_planner.navigators import NAVIGATORS
 from tandem_planner.settings import PlannerSettings
+from tandem_sim.labels import LabelDetector
 from tandem_sim.scene import Opening
 
 
@@ -129,6 +131,22 @@ def test_what_was_seen_long_ago_is_seen_again_before_it_is_found(furniture):
     rig.grounder._detector = SimpleNamespace(detect=lambda *_: Percept((), {}))
     rig.body.time_s += 100
     assert search(rig, "the backpack", path_m=8).verdict != "found"
+
+
+def test_one_sure_sighting_is_not_enough_for_found(furniture, monkeypatch):
+    rig, slips, detect = flat(furniture), [], LabelDetector.detect
+
+    def slip_once(detector, frame, watch):
+        percept = detect(detector, frame, watch)
+        others = [found for found in percept.detections if found.category == "backpack"]
+        if others and not slips:
+            slips.append(replace(others[0], category="suitcase", score=0.98))
+            return replace(percept, detections=tuple(slips))
+        return replace(percept, detections=())
+
+    monkeypatch.setattr(LabelDetector, "detect", slip_once)
+    assert search(rig, "the suitcase", path_m=25).verdict != "found"
+    assert slips
 
 
 def test_a_copy_in_the_wrong_room_is_not_visited_again_as_time_passes(furniture):
