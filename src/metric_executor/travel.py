@@ -18,7 +18,7 @@ from tandem.geometry import Point2, Pose
 from tandem.places import BLOCKED_FOR_S, Progress
 from tandem.sensing import same_view
 
-_REPLANS, _RUN_UP_M = 4, 0.3
+_REPLANS, _RUN_UP_M, _SIDESTEP_M = 4, 0.3, 0.15
 _LEAST_LEG_M, _PERIODS_TO_MAP = 0.35, 4
 _SAME_GAP_M, _PERIODS_TO_FORGET = 0.7, 18
 _PATIENCE_S = 5.0
@@ -61,11 +61,18 @@ class Travel:
             if (progress := self._pilot.follow(path, limit_m, deadline)) is not Progress.BLOCKED:
                 return progress
             self._walker.stand(deadline, 3)
-            if same_view(start, here := self._walker.pose):
-                # The grid of poses fits a tight spot that the true pose does not: try it afresh.
-                back = here.then(Pose(-_RUN_UP_M, 0))
-                self.settle(np.array([*back.xy, here.yaw_rad]), limit_m, deadline)
+            if same_view(start, self._walker.pose):
+                self._get_clear(limit_m, deadline)
         return Progress.BLOCKED
+
+    def _get_clear(self, limit_m: float, deadline: Deadline) -> None:
+        """The grid of poses fits a tight spot that the true pose does not: try it from another."""
+        here, terrain = self._walker.pose, self._terrains.measured
+        sides = [here.then(Pose(0, side * _SIDESTEP_M)) for side in (-1, 1)]
+        roomier = max(sides, key=lambda pose: terrain.clearance_m[terrain.grid.at([pose.xy])][0])
+        for end in (here.then(Pose(-_RUN_UP_M, 0)), roomier):
+            if here.distance_to(self._walker.pose.xy) < _SIDESTEP_M / 2:
+                self.settle(np.array([*end.xy, here.yaw_rad]), limit_m, deadline)
 
     def _way_to(self, goal: Pose | Point2, deadline: Deadline) -> Array | None:
         give_up_s = self._clock.now_s() + _PATIENCE_S

@@ -1,4 +1,5 @@
 import math
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -93,6 +94,21 @@ def test_it_takes_another_look_at_what_makes_the_only_way_too_tight(furniture):
     rig.executor.look([math.pi], plenty(rig))
     rig.body.world = World(two_rooms(0.6), furniture, Robot())
     assert [go(rig, (5, 2)), go(rig, (5, 2))] == [Progress.PARTWAY, Progress.ARRIVED]
+    assert rig.body.collisions == 0
+
+
+def test_refused_at_the_start_with_no_room_behind_it_steps_aside_and_tries_again(furniture):
+    rig = looked_round(one_room(), furniture, Pose(1.5, 1.5))
+    corner = rig.body.in_odometry((0.6, 0.4))
+    assert rig.executor.move(Pose(*corner, 0), 30, plenty(rig)).progress is Progress.ARRIVED
+    start = rig.executor.pose()
+
+    def follow(*request):
+        stuck = start.distance_to(rig.executor.pose().xy) < 0.05
+        return Progress.BLOCKED if stuck else rig.executor.walk(*request)
+
+    rig.executor._travel._pilot = SimpleNamespace(follow=follow)
+    assert go(rig, (3, 2)) is Progress.ARRIVED
     assert rig.body.collisions == 0
 
 
