@@ -74,10 +74,9 @@ def panes(ground: Ground, pose: Pose, pushing: Velocity, robot: Robot) -> list[P
     normals = axis_rad + np.arange(4) * math.pi / 2
     closing_m = np.array([_extent(later, n, robot) - _extent(pose, n, robot) for n in normals])
     wide_walls = _without_posts(walls, ground.grid.cell_m)
-    lines = [
-        _line(ground, wide_walls, pose, normal, robot)
-        for normal in normals[closing_m >= min(0.1 * closing_m.max(), closing_m.max())].tolist()
-    ]
+    if pushing.speed_mps:  # In a turn on the spot, a corner may barely close on what it meets.
+        normals = normals[closing_m >= min(0.1 * closing_m.max(), closing_m.max())]
+    lines = [_line(ground, wide_walls, pose, normal, robot) for normal in normals.tolist()]
     whole = [line for line in lines if not line.crosses_track] or lines
     return [line for line in whole if line.fills_doorway] or whole
 

@@ -8,7 +8,8 @@ from stages import ALL_ROUND, one_room, plenty, rig_in, two_rooms
 from tandem.barriers import Area, Barriers
 from tandem.geometry import Pose
 from tandem.places import Cell, Progress
-from tandem.robot import Velocity
+from tandem.robot import Robot, Velocity
+from tandem_safety.panes import panes
 
 
 def among(scene, furniture, start, *props, **options):
@@ -119,6 +120,14 @@ def test_something_tall_against_the_glass_is_not_taken_for_its_end(furniture):
         assert go(rig, point) is Progress.BLOCKED
         rig.executor.look(ALL_ROUND, plenty(rig))
     assert rig.body.world.touches() == {"glass": 1}
+
+
+@pytest.mark.parametrize("yaw_rad", [0.1, 0.3, 0.4])
+def test_a_turn_that_is_stopped_closes_a_pane_across_the_nose(furniture, yaw_rad):
+    rig = among(one_room(8, 4), furniture, Pose(3.6, 2))
+    pose = Pose(*rig.body.odometry.xy, yaw_rad)
+    found = panes(rig.executor.map, pose, Velocity(0, 0, 0.6), Robot())
+    assert any(pane.whole.contains(rig.body.in_odometry((4.0, 3.2))) for pane in found)
 
 
 def test_a_wall_beside_the_touch_is_not_taken_for_the_glass(furniture):
